@@ -4,11 +4,9 @@ package reminder
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"jarvis/agent/tool"
@@ -32,8 +30,7 @@ type Book struct {
 	// SnoozeOther takes a snooze when nothing of the Book's has rung. It may return ErrNothingRings.
 	SnoozeOther func(ctx context.Context, seconds int) (tool.Result, error)
 
-	mu sync.Mutex // Held from reading the entries to writing them.
-	on bool
+	roster schedule.Roster[entry] // Its lock guards the rest.
 	// wakes cancel the computer's waking for each alarm.
 	wakes   map[int64]func()
 	ringing []entry
@@ -91,41 +88,14 @@ func (b *Book) replace(ctx context.Context, old, fresh []entry) (undo func(conte
 		b.disarm(e)
 	}
 	return func(ctx context.Context) error {
-		b.mu.Lock()
-		defer b.mu.Unlock()
+		b.roster.Lock()
+		defer b.roster.Unlock()
 		_, err := b.replace(ctx, fresh, old)
 		return err
 	}, nil
 }
 
 func (e entry) is(other entry) bool { return e.id == other.id }
-
-func (b *Book) start(ctx context.Context) error { return b.turn(ctx, true) }
-
-// run keeps the entries silent while the skill is switched off. They stay stored.
-func (b *Book) run(ctx context.Context) {
-	err := b.turn(ctx, true)
-	<-ctx.Done()
-	if err := errors.Join(err, b.turn(ctx, false)); err != nil {
-		slog.Warn("reading the alarms and reminders", "cause", err)
-	}
-}
-
-func (b *Book) turn(ctx context.Context, on bool) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.on == on {
-		return nil
-	}
-	entries, err := b.all(ctx)
-	for _, e := range entries {
-		if b.disarm(e); on {
-			b.arm(e)
-		}
-	}
-	b.on = on
-	return err
-}
 
 // check finds no fault in a computer that can't be woken, since alarms work while it is awake.
 func (b *Book) check(context.Context) (string, error) {
@@ -159,24 +129,14 @@ func (b *Book) disarm(e entry) {
 // ring keeps the entry stored until the owner has heard it, so that quitting or a crash loses nothing.
 func (b *Book) ring(ctx context.Context, e entry) {
 	began := b.Now()
-	if !b.ifArmed(ctx, func() { b.ringing = append(b.ringing, e) }) {
+	if !b.roster.IfArmed(ctx, func() { b.ringing = append(b.ringing, e) }) {
 		return
 	}
 	b.Notify(ctx, e.notice(began))
-	b.ifArmed(ctx, func() {
+	b.roster.IfArmed(ctx, func() {
 		b.rang, b.rangAt = e, b.Now()
 		b.pass(ctx, e, began)
 	})
-}
-
-func (b *Book) ifArmed(ctx context.Context, do func()) bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	armed := ctx.Err() == nil
-	if armed {
-		do()
-	}
-	return armed
 }
 
 // pass ends an entry's occurrences up to a moment. Even if that can't be stored, it falls silent; one that
@@ -189,7 +149,7 @@ func (b *Book) pass(ctx context.Context, e entry, moment time.Time) {
 			return
 		}
 		b.Scheduler.At(jobKey(e.id), b.Now().Add(time.Minute), func(ctx context.Context) {
-			b.ifArmed(ctx, func() { b.pass(ctx, e, moment) })
+			b.roster.IfArmed(ctx, func() { b.pass(ctx, e, moment) })
 		})
 	}
 }

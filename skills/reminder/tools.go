@@ -34,6 +34,7 @@ var phrasings embed.FS
 func (b *Book) Skill() tool.Skill {
 	snooze := tool.New("alarm_snooze", tool.Act, "Put off what is ringing.", locked(b, b.snooze))
 	snooze.OwnerOnly = true // SnoozeOther acts in the owner's name.
+	start, run := b.roster.Duties(b.all, b.arm, b.disarm)
 	return tool.Skill{
 		Name: "reminder", Does: "keep alarms and reminders",
 		Tools: []tool.Tool{
@@ -51,16 +52,16 @@ func (b *Book) Skill() tool.Skill {
 		Slots:     slots,
 		Settle:    settle,
 		Openings:  []string{"Alarm set for,", "Reminder set for,", "Alarm cancelled,", "You have no alarms.", askWhen, askTime},
-		Start:     b.start,
-		Run:       b.run,
+		Start:     start,
+		Run:       run,
 		Check:     b.check,
 	}
 }
 
 func locked[A any](b *Book, run func(context.Context, A) (tool.Result, error)) func(context.Context, A) (tool.Result, error) {
 	return func(ctx context.Context, args A) (tool.Result, error) {
-		b.mu.Lock()
-		defer b.mu.Unlock()
+		b.roster.Lock()
+		defer b.roster.Unlock()
 		return run(ctx, args)
 	}
 }
@@ -159,9 +160,9 @@ func (b *Book) quieten(ctx context.Context, rung []entry, added ...entry) (func(
 	}
 	b.rangAt = time.Time{}
 	return func(ctx context.Context) error {
-		b.mu.Lock()
+		b.roster.Lock()
 		b.rang, b.rangAt = rung[0], b.Now()
-		b.mu.Unlock()
+		b.roster.Unlock()
 		return undo(ctx)
 	}, err
 }

@@ -4,10 +4,8 @@ package timer
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
 	"time"
 
 	"jarvis/agent/tool"
@@ -61,8 +59,7 @@ type Timers struct {
 	// OnChange sees the whole list after each change.
 	OnChange func([]Timer)
 
-	mu sync.Mutex // Held from reading the timers to writing them.
-	on bool
+	roster schedule.Roster[Timer]
 }
 
 type jobKey int64
@@ -116,33 +113,6 @@ func (s *Timers) publish(ctx context.Context) error {
 	return err
 }
 
-func (s *Timers) start(ctx context.Context) error { return s.turn(ctx, true) }
-
-// run keeps the timers silent while the skill is switched off. They stay stored.
-func (s *Timers) run(ctx context.Context) {
-	err := s.turn(ctx, true)
-	<-ctx.Done()
-	if err := errors.Join(err, s.turn(ctx, false)); err != nil {
-		slog.Warn("reading the timers", "cause", err)
-	}
-}
-
-func (s *Timers) turn(ctx context.Context, on bool) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.on == on {
-		return nil
-	}
-	timers, err := s.List(ctx)
-	for _, t := range timers {
-		if s.disarm(t.ID); on {
-			s.arm(t)
-		}
-	}
-	s.on = on
-	return err
-}
-
 func (s *Timers) arm(t Timer) {
 	if t.State != Paused {
 		s.Scheduler.At(jobKey(t.ID), t.EndsAt, func(ctx context.Context) { s.ring(ctx, t) })
@@ -168,12 +138,9 @@ func (s *Timers) ring(ctx context.Context, t Timer) {
 }
 
 func (s *Timers) ifArmed(ctx context.Context, do func(context.Context) error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if ctx.Err() != nil {
-		return
-	}
-	if err := do(ctx); err != nil {
-		slog.Warn("ringing a timer", "cause", err)
-	}
+	s.roster.IfArmed(ctx, func() {
+		if err := do(ctx); err != nil {
+			slog.Warn("ringing a timer", "cause", err)
+		}
+	})
 }

@@ -28,6 +28,7 @@ var phrasings embed.FS
 
 // Skill declares the tools.
 func (s *Timers) Skill() tool.Skill {
+	start, run := s.roster.Duties(s.List, s.arm, func(t Timer) { s.disarm(t.ID) })
 	return tool.Skill{
 		Name: "timer", Does: "set timers",
 		Tools: []tool.Tool{
@@ -44,7 +45,7 @@ func (s *Timers) Skill() tool.Skill {
 			"Timer started,", "Your timer has,", "Timer cancelled.", "You have no timers.", "For how long?", "Your timer for,",
 			"Timer paused,", "Timer resumed,", "Timer changed,", "All timers cancelled.", "Here are your timers.", "Which timer,",
 		},
-		Start: s.start, Run: s.run,
+		Start: start, Run: run,
 	}
 }
 
@@ -74,8 +75,8 @@ func (s *Timers) set(ctx context.Context, a setArgs) (tool.Result, error) {
 	case utf8.RuneCountInString(a.Label) > maxLabel:
 		return tool.Result{}, problem.New("A timer's name can have %d characters; choose a shorter one.", maxLabel)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.roster.Lock()
+	defer s.roster.Unlock()
 	timers, err := s.List(ctx)
 	if err != nil {
 		return tool.Result{}, err
@@ -93,8 +94,8 @@ func (s *Timers) set(ctx context.Context, a setArgs) (tool.Result, error) {
 		reply = fmt.Sprintf("Timer started for %s: %s.", t.Label, spoken.SayDuration(t.length()))
 	}
 	return tool.Result{Reply: reply, Undo: func(ctx context.Context) error {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		s.roster.Lock()
+		defer s.roster.Unlock()
 		return s.remove(ctx, t.ID)
 	}}, nil
 }
@@ -194,8 +195,8 @@ type change struct {
 
 // apply edits the chosen timers. An edit to nil removes one.
 func (s *Timers) apply(ctx context.Context, which choice, kind change, edit func(Timer) (*Timer, error)) (tool.Result, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.roster.Lock()
+	defer s.roster.Unlock()
 	all, err := s.List(ctx)
 	if err != nil {
 		return tool.Result{}, err
@@ -245,8 +246,8 @@ func changed(verb string, before []Timer, after *Timer, total int) string {
 
 func (s *Timers) restore(timers []Timer) func(context.Context) error {
 	return func(ctx context.Context) error {
-		s.mu.Lock()
-		defer s.mu.Unlock()
+		s.roster.Lock()
+		defer s.roster.Unlock()
 		for _, t := range timers {
 			if _, err := s.save(ctx, t); err != nil {
 				return err
