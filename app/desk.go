@@ -89,7 +89,7 @@ type Notification struct {
 func (a *App) deskSkills() []tool.Skill {
 	d := &a.Desk
 	d.app, d.settings, d.Setup = a, settings.Of(deskDefaults), a.newSetup()
-	return []tool.Skill{personal(d.Setup.Skill()), {Name: deskName, Settings: d.settings, Run: d.announceChanges}}
+	return []tool.Skill{personal(d.Setup.Skill()), {Name: deskName, Settings: d.settings, Run: d.announceChanges, Trial: tool.Trial{Run: a.tryKeys}}}
 }
 
 func (d *Desk) announceChanges(ctx context.Context) {

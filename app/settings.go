@@ -59,7 +59,7 @@ type Secret struct {
 func (a *App) ownForms() []tool.Skill {
 	c := &a.Config
 	return []tool.Skill{
-		{Name: "language", Does: "speak your language", Settings: c.Language},
+		{Name: "language", Does: "speak your language", Settings: c.Language, Trial: tool.Trial{Tool: "clock_now", Args: tool.Args{"what": "time"}}},
 		{Name: "listening", Does: "wake to my name or a key", Settings: c.Listening, Check: a.checkMicrophone},
 		{Name: "hearing", Does: "write down what you say", Settings: c.Hearing, Check: a.checkHearing},
 		{Name: "speaking", Does: "answer aloud", Settings: c.Speaking, Secrets: []string{fishKey}, Check: a.checkVoice},
@@ -226,7 +226,7 @@ func (s *Settings) Test(ctx context.Context, name string) (Check, error) {
 	case s.app.Config.isOff(name):
 		return Check{}, tool.SwitchedOff(name)
 	}
-	detail, err := s.app.trial(form)(ctx)
+	detail, err := s.app.try(ctx, form)
 	check := finding(name, detail, err)
 	check.OK = err == nil
 	return check, nil

@@ -165,6 +165,16 @@ func TestAFormWithNoCheckIsTriedByUsingIt(t *testing.T) {
 	}
 }
 
+func TestEachTrialCallsAToolThatOnlyReads(t *testing.T) {
+	a := open(t, "")
+	for _, form := range append(a.ownForms(), a.Brain.Dispatcher.Declared()...) {
+		call := a.Brain.Dispatcher.Describe(tool.Call{Tool: form.Trial.Tool, Args: form.Trial.Args})
+		if call.Tool != "" && (call.Skill == "" || call.Effect != tool.Read) {
+			t.Errorf("%s is tried by %+v", form.Name, call)
+		}
+	}
+}
+
 func TestAnotherWhisperLibraryNeedsNoRestart(t *testing.T) {
 	a := open(t, "")
 	before := a.engines.ears()

@@ -67,7 +67,7 @@ func (a *App) assistantSkill() tool.Skill {
 
 func (a *App) dictationSkill() tool.Skill {
 	return dictation.New(dictation.Parts{
-		Listen: a.Desk.dictate, Type: typing.Type, Vault: a.Vault, Language: a.Config.language, Now: a.now,
+		Listen: a.Desk.dictate, Type: typing.Type, Vault: a.Vault, Language: a.Config.language, Now: a.now, CheckMicrophone: a.checkMicrophone,
 	})
 }
 

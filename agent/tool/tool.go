@@ -49,10 +49,22 @@ type Skill struct {
 	Secrets []string
 	// Check, if any, says what is working or why nothing is.
 	Check func(context.Context) (detail string, err error)
+	// Trial, if any, is what its Test button does in place of Check.
+	Trial Trial
 	// Start, if any, resumes its stored work, once, when JARVIS runs for good and the skill is on.
 	Start func(context.Context) error
 	// Run, if any, is its work in the background from then on. JARVIS ends the context when it quits or the skill is switched off, and waits for it.
 	Run func(context.Context)
+}
+
+// A Trial changes nothing. Unlike a Check, which the doctor runs unasked, it may look at the screen or reach outside.
+type Trial struct {
+	// Tool is called with Args, as the owner. Success, if any, stands in for the opening of its reply.
+	Tool    string
+	Args    Args
+	Success string
+	// Run is for what no call can try.
+	Run func(context.Context) (detail string, err error)
 }
 
 // IsSetUp reports whether anything is behind the skill's tools, working or not.

@@ -65,6 +65,7 @@ func New(p Parts) tool.Skill {
 	return tool.Skill{
 		Name: "briefing", Does: "brief you on your day", Tools: []tool.Tool{give},
 		Phrasings: phrasings, Openings: []string{"Good morning."}, Settings: section,
+		Trial: tool.Trial{Tool: give.Name},
 	}
 }
 

@@ -48,6 +48,7 @@ func (c *Clipboard) Skill(lastReply func() (string, tool.Marks)) tool.Skill {
 	reply.OwnerOnly = true
 	return tool.Skill{
 		Name: "clipboard", Does: "use the clipboard",
+		Trial: tool.Trial{Tool: "clipboard_read", Success: "The clipboard can be read."},
 		Tools: []tool.Tool{
 			tool.New("clipboard_read", tool.Read, "Read the text that the owner has copied to the clipboard.", c.read),
 			tool.New("clipboard_write", tool.Act, "Put a text on the clipboard. An empty one clears it.", c.write), reply,

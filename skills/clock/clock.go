@@ -49,6 +49,7 @@ func New(now func() time.Time) tool.Skill {
 	c := &clock{settings.Of(func() style { return style{Hours: 12} }), now}
 	return tool.Skill{
 		Name: "clock", Does: "tell the time and date",
+		Trial:     tool.Trial{Tool: "clock_now", Args: tool.Args{"what": "time"}},
 		Tools:     []tool.Tool{tool.New("clock_now", tool.Read, "Tell the time or the date, here or elsewhere.", c.tell)},
 		Phrasings: phrasings,
 		Slots: map[string]tool.Slot{

@@ -24,6 +24,8 @@ type Parts struct {
 	Vault    *vault.Vault
 	Language func() string
 	Now      func() time.Time
+	// CheckMicrophone says which one is heard, or why none is.
+	CheckMicrophone func(context.Context) (string, error)
 }
 
 type args struct {
@@ -34,7 +36,10 @@ type args struct {
 func New(parts Parts) tool.Skill {
 	start := tool.New("dictation_start", tool.Act, "Write down what the owner says next.", parts.start)
 	start.OwnerOnly = true
-	return tool.Skill{Name: "dictation", Does: "take dictation", Tools: []tool.Tool{start}, Phrasings: phrasings}
+	return tool.Skill{
+		Name: "dictation", Does: "take dictation", Tools: []tool.Tool{start}, Phrasings: phrasings,
+		Trial: tool.Trial{Run: parts.CheckMicrophone},
+	}
 }
 
 func (p Parts) start(_ context.Context, a args) (tool.Result, error) {

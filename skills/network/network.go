@@ -44,7 +44,10 @@ func (s *Scanner) Last() *discover.Map { return s.last.Load() }
 func (s *Scanner) Skill() tool.Skill {
 	scan := tool.New("network_scan", tool.Read, "Scan the home network, name the devices on it, and draw a map.", s.scan)
 	scan.Slow, scan.Personal, scan.Limit = true, true, time.Minute
-	return tool.Skill{Name: "netscan", Tools: []tool.Tool{scan}, Phrasings: phrasings}
+	return tool.Skill{
+		Name: "netscan", Tools: []tool.Tool{scan}, Phrasings: phrasings,
+		Trial: tool.Trial{Tool: scan.Name},
+	}
 }
 
 func (s *Scanner) scan(ctx context.Context, _ struct{}) (tool.Result, error) {

@@ -60,7 +60,8 @@ func (s skill) declare() tool.Skill {
 	slow := func(t tool.Tool) tool.Tool { t.Slow, t.Limit = true, s.patience+30*time.Second; return t }
 	// These are the gates, so a model mustn't open them for its own plan.
 	owners := func(t tool.Tool) tool.Tool { t.OwnerOnly = true; return t }
-	return tool.Skill{Name: Name, Does: "plan and build small apps and sites", Phrasings: phrasings, Slots: slots, Tools: []tool.Tool{
+	trial := tool.Trial{Tool: "plan_list", Success: "The plans can be read."}
+	return tool.Skill{Name: Name, Does: "plan and build small apps and sites", Phrasings: phrasings, Slots: slots, Trial: trial, Tools: []tool.Tool{
 		slow(tool.New("plan_create", tool.Act, "Draft a plan to build an app, a website or a program. It is built once the owner says proceed.", s.create)),
 		slow(tool.New("plan_modify", tool.Act, "Change the plan for an app or a website that is to be built.", s.modify)),
 		owners(tool.New("plan_proceed", tool.Act, "Start building a plan.", s.proceed)),

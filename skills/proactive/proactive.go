@@ -62,7 +62,17 @@ func (w *Watch) Skill() tool.Skill {
 		return w.Remind(ctx, a.At, a.Text)
 	})
 	earlier.OwnerOnly = true
-	return tool.Skill{Name: "proactive", Tools: []tool.Tool{earlier}, Settings: w.Settings, Run: w.run}
+	return tool.Skill{
+		Name: "proactive", Tools: []tool.Tool{earlier}, Settings: w.Settings, Run: w.run,
+		Trial: tool.Trial{Run: w.tryQuietHours},
+	}
+}
+
+func (w *Watch) tryQuietHours(context.Context) (string, error) {
+	if !w.Settings.Get().QuietHours.End(w.Now()).IsZero() {
+		return "These are quiet hours, so a notice would wait.", nil
+	}
+	return "These aren't quiet hours, so a notice would be said at once.", nil
 }
 
 type jobKey string

@@ -58,7 +58,10 @@ func New(models Models) Eyes { return Eyes{settings.Of(func() Settings { return 
 func (e Eyes) Skill() tool.Skill {
 	describe := tool.New("screen_describe", tool.Read, "Look at the computer's screen, and answer a question about it.", e.describe)
 	describe.Slow, describe.Limit = true, patience
-	return tool.Skill{Name: "screen", Does: "describe your screen", Tools: []tool.Tool{describe}, Phrasings: phrasings, Settings: e.settings}
+	return tool.Skill{
+		Name: "screen", Does: "describe your screen", Tools: []tool.Tool{describe}, Phrasings: phrasings, Settings: e.settings,
+		Trial: tool.Trial{Tool: describe.Name},
+	}
 }
 
 type args struct {

@@ -105,7 +105,10 @@ func (s *Setup) Skill() tool.Skill {
 	for _, n := range s.needs {
 		tools = append(tools, n.tool)
 	}
-	return tool.Skill{Name: Name, Tools: tools, Phrasings: phrasings, Settings: s.Settings, Run: s.watchReleases}
+	return tool.Skill{
+		Name: Name, Tools: tools, Phrasings: phrasings, Settings: s.Settings, Run: s.watchReleases,
+		Trial: tool.Trial{Tool: "update_check"},
+	}
 }
 
 // Missing lists what there is to install.

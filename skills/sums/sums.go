@@ -27,6 +27,7 @@ var errLong = problem.New("A sum can have %d characters; give it to me in parts.
 func New() tool.Skill {
 	return tool.Skill{
 		Name: "sums", Does: "do sums and convert units",
+		Trial: tool.Trial{Tool: "sum_calculate", Args: tool.Args{"expression": "6 * 7"}},
 		Tools: []tool.Tool{
 			tool.New("sum_calculate", tool.Read, "Calculate arithmetic exactly. Use it for every sum.", calculate),
 			tool.New("unit_convert", tool.Read, "Convert a measure to another unit. Not for currencies.", convert),

@@ -31,6 +31,7 @@ func (s *Timers) Skill() tool.Skill {
 	start, run := s.roster.Duties(s.List, s.arm, func(t Timer) { s.disarm(t.ID) })
 	return tool.Skill{
 		Name: "timer", Does: "set timers",
+		Trial: tool.Trial{Tool: "timer_status"},
 		Tools: []tool.Tool{
 			tool.New("timer_set", tool.Act, "Start a countdown timer.", s.set),
 			tool.New("timer_cancel", tool.Act, "Cancel a timer, or silence one that rings.", s.cancel),

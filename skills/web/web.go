@@ -71,6 +71,7 @@ func (w *Web) Skill() tool.Skill {
 		Phrasings: phrasings,
 		Slots:     map[string]tool.Slot{"query": query, "topic": topic, "public": publicTopic, "address": spokenAddress},
 		Settings:  w.settings,
+		Trial:     tool.Trial{Tool: search.Name, Args: tool.Args{"query": "tea"}, Success: "The search engine answers."},
 		Check: func(context.Context) (string, error) {
 			if w.settings.Get().SearXNG != "" {
 				return "SearXNG, asked only when you search", nil
