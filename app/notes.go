@@ -13,7 +13,6 @@ import (
 	"jarvis/agent/llm"
 	"jarvis/agent/tool"
 	"jarvis/app/backup"
-	"jarvis/brain/cue"
 	"jarvis/internal/problem"
 	"jarvis/internal/schedule"
 	"jarvis/memory"
@@ -33,15 +32,18 @@ var errNoLocalModel = errors.New("no local model")
 
 func (a *App) memorySkills() []tool.Skill {
 	journal := &memory.Journal{Vault: a.Vault, Now: a.now, Conversation: memory.Conversation{DB: a.db, OnSave: func() { a.tasks.Go(a.logTurns) }}}
-	a.Memory = &memory.Memory{Facts: &memory.Facts{Vault: a.Vault}, Journal: journal, Index: a.Index, Now: a.now, IsOff: func(skill string) bool { return a.Config.isOff(skill) }}
-	cues := func() cue.Cues { return a.Brain.Cues() }
+	a.Memory = &memory.Memory{
+		Facts: &memory.Facts{Vault: a.Vault}, Journal: journal, Index: a.Index, Now: a.now,
+		IsOff:    func(skill string) bool { return a.Config.isOff(skill) },
+		IsSecret: func(text string) bool { return a.Brain.Cues().In("secret", text) },
+	}
 	write := func(ctx context.Context, instructions, text string) (string, error) {
 		defer journal.Pause()()
 		return a.write(ctx, "", instructions, llm.Message{Text: text})
 	}
 	return []tool.Skill{
-		personal(memoryskill.New(memoryskill.Parts{Memory: a.Memory, Cues: cues, Erase: a.erase, Spared: a.spared, Blind: a.Board.guestSeated, Run: a.keepJournal})),
-		personal(notes.New(notes.Parts{Memory: a.Memory, Vault: a.Vault, Cues: cues, Write: write})),
+		personal(memoryskill.New(memoryskill.Parts{Memory: a.Memory, Erase: a.erase, Spared: a.spared, Blind: a.Board.guestSeated, Run: a.keepJournal})),
+		personal(notes.New(notes.Parts{Memory: a.Memory, Vault: a.Vault, Write: write})),
 	}
 }
 

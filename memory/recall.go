@@ -37,6 +37,8 @@ type Memory struct {
 	Now     func() time.Time
 	// IsOff says whether the owner has switched a skill off.
 	IsOff func(skill string) bool
+	// IsSecret says whether a text speaks of a password.
+	IsSecret func(text string) bool
 }
 
 // Search returns the best hits among the paths that keep allows, down to the least relevance.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"strings"
+	"time"
 
 	"jarvis/agent/tool"
 	"jarvis/memory/index"
@@ -18,6 +19,14 @@ var (
 // Unadorned takes the politeness and the quotation marks from around the owner's words.
 func Unadorned(text string) string {
 	return inQuotes.ReplaceAllString(courtesy.ReplaceAllString(strings.TrimSpace(text), ""), "$1")
+}
+
+// Slot takes words that have a subject and fit. Those that speak of a password match nothing, so that the brain refuses them and keeps none.
+func (m *Memory) Slot(fits func(words []string, text string) bool) tool.Slot {
+	return func(words []string, _ time.Time) (any, bool) {
+		text := strings.Join(words, " ")
+		return text, Terms(text) != nil && !m.IsSecret(text) && fits(words, text)
+	}
 }
 
 // Privately marks all that a tool says as Private, its errors too.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"jarvis/agent/tool"
-	"jarvis/brain/cue"
 	"jarvis/internal/problem"
 	"jarvis/internal/spoken"
 	"jarvis/memory"
@@ -24,8 +23,6 @@ var phrasings embed.FS
 // Parts are what the skill works with.
 type Parts struct {
 	*memory.Memory
-	// Cues know what speaks of a password.
-	Cues func() cue.Cues
 	// Erase removes what mentions a subject from the records that aren't memory's own, such as the logs.
 	Erase func(context.Context, memory.Clues) error
 	// Spared names the places that may still hold a subject, and that forgetting leaves alone.
@@ -73,7 +70,7 @@ type factArgs struct {
 }
 
 func (p Parts) remember(_ context.Context, a factArgs) (tool.Result, error) {
-	if p.Cues().In("secret", a.Text) || tool.Redact(a.Text) != a.Text {
+	if p.IsSecret(a.Text) || tool.Redact(a.Text) != a.Text {
 		return tool.Result{}, problem.New("I don't keep passwords or keys; they belong in your password manager.")
 	}
 	learnt, err := p.Facts.Add(memory.Unadorned(a.Text), p.Now())

@@ -20,30 +20,23 @@ var (
 )
 
 func (p Parts) slots() map[string]tool.Slot {
-	// A text that speaks of a password matches nothing, so that the brain refuses it and keeps none of it.
-	slot := func(fits func(words []string, text string) bool) tool.Slot {
-		return func(words []string, _ time.Time) (any, bool) {
-			text := strings.Join(words, " ")
-			return text, memory.Terms(text) != nil && !p.Cues().In("secret", text) && fits(words, text)
-		}
-	}
 	sees := func() bool { return p.Blind == nil || !p.Blind() }
 	lasting := func(words []string) bool {
 		at := slices.IndexFunc(words, func(word string) bool { return passing[word] })
 		return at < 1 || !slices.Contains([]string{"this", "that", "last", "previous", "current"}, words[at-1])
 	}
 	return map[string]tool.Slot{
-		"subject": slot(func(words []string, _ string) bool { return lasting(words) }),
-		"fact":    slot(func(words []string, _ string) bool { return len(words) > 1 && !noFact[words[0]] && lasting(words) }),
+		"subject": p.Slot(func(words []string, _ string) bool { return lasting(words) }),
+		"fact":    p.Slot(func(words []string, _ string) bool { return len(words) > 1 && !noFact[words[0]] && lasting(words) }),
 		// "Forget that, I don't need it" takes back a request.
-		"stated": slot(func(words []string, _ string) bool { return !noFact[words[0]] && !noFact[words[len(words)-1]] }),
-		"claim": slot(func(words []string, text string) bool {
+		"stated": p.Slot(func(words []string, _ string) bool { return !noFact[words[0]] && !noFact[words[len(words)-1]] }),
+		"claim": p.Slot(func(words []string, text string) bool {
 			opens := personal[words[0]] || words[0] == "the" && len(words) > 1 && !noFact[words[1]]
 			return opens && memory.IsClaim(text) && !slices.ContainsFunc(words, func(word string) bool { return asking[word] })
 		}),
-		"mine":  slot(func(words []string, _ string) bool { return owning[words[0]] && lasting(words) }),
-		"known": slot(func(_ []string, text string) bool { return sees() && p.Facts.Knows(text) }),
-		"named": slot(func(words []string, text string) bool {
+		"mine":  p.Slot(func(words []string, _ string) bool { return owning[words[0]] && lasting(words) }),
+		"known": p.Slot(func(_ []string, text string) bool { return sees() && p.Facts.Knows(text) }),
+		"named": p.Slot(func(words []string, text string) bool {
 			facts, _ := p.Facts.Naming(text) // The other phrasings lead to the fault.
 			return sees() && lasting(words) && (len(facts) > 0 || asking[words[0]] && len(words) > 1 && personal[words[1]])
 		}),

@@ -5,11 +5,9 @@ import (
 	"context"
 	"embed"
 	"slices"
-	"strings"
 	"time"
 
 	"jarvis/agent/tool"
-	"jarvis/brain/cue"
 	"jarvis/internal/spoken"
 	"jarvis/memory"
 	"jarvis/memory/vault"
@@ -22,8 +20,6 @@ var phrasings embed.FS
 type Parts struct {
 	*memory.Memory
 	Vault *vault.Vault
-	// Cues know what speaks of a password.
-	Cues func() cue.Cues
 	// Write asks a model, which is shown nothing private.
 	Write memory.Writer
 }
@@ -64,21 +60,16 @@ var (
 )
 
 func (p Parts) slots() map[string]tool.Slot {
-	// A text that speaks of a password matches nothing, so that the brain refuses it and keeps none of it.
-	slot := func(fits func(words []string) bool) tool.Slot {
-		return func(words []string, _ time.Time) (any, bool) {
-			text := strings.Join(words, " ")
-			return text, memory.Terms(text) != nil && !p.Cues().In("secret", text) && fits(words)
-		}
-	}
 	return map[string]tool.Slot{
-		"words":     slot(func([]string) bool { return true }),
-		"statement": slot(func(words []string) bool { return len(words) > 1 && !noText[words[0]] }),
-		"name":      slot(func(words []string) bool { return !noName[words[0]] && !slices.Contains(words, "list") }),
-		"title": slot(func(words []string) bool {
+		"words":     p.Slot(func([]string, string) bool { return true }),
+		"statement": p.Slot(func(words []string, _ string) bool { return len(words) > 1 && !noText[words[0]] }),
+		"name":      p.Slot(func(words []string, _ string) bool { return !noName[words[0]] && !slices.Contains(words, "list") }),
+		"title": p.Slot(func(words []string, _ string) bool {
 			return !slices.ContainsFunc(words, func(word string) bool { return word == "says" || word == "saying" || word == "containing" })
 		}),
-		"topic": slot(func(words []string) bool { return !slices.Contains(words, "note") && !slices.Contains(words, "notes") }),
+		"topic": p.Slot(func(words []string, _ string) bool {
+			return !slices.Contains(words, "note") && !slices.Contains(words, "notes")
+		}),
 		"date": func(words []string, now time.Time) (any, bool) {
 			day, ok := dayOf(words, now)
 			return day.Format(time.DateOnly), ok
