@@ -2,7 +2,6 @@
 package sdk
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -11,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"jarvis/internal/events"
 	"jarvis/internal/problem"
 	"jarvis/plans"
 	"jarvis/plans/pipeline"
@@ -71,11 +71,8 @@ func (c Client) Events(ctx context.Context, id string) iter.Seq2[plans.Change, e
 			return
 		}
 		defer stream.Close()
-		lines := bufio.NewReader(stream)
-		for line, err := lines.ReadBytes('\n'); err == nil; line, err = lines.ReadBytes('\n') {
-			var change plans.Change
-			data, isData := bytes.CutPrefix(line, []byte("data: "))
-			if isData && json.Unmarshal(data, &change) == nil && (!yield(change, nil) || change.Run != nil && !change.Run.State.Busy()) {
+		for change := range events.Read[plans.Change](stream) {
+			if !yield(change, nil) || change.Run != nil && !change.Run.State.Busy() {
 				return
 			}
 		}

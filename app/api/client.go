@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jarvis/app"
+	"jarvis/internal/events"
 	"jarvis/internal/problem"
 )
 
@@ -38,12 +39,7 @@ func (c Client) Events(ctx context.Context) (iter.Seq[app.Event], error) {
 	_, _ = lines.Peek(1) // The first event follows the subscription.
 	return func(yield func(app.Event) bool) {
 		defer stream.Close()
-		for line, err := lines.ReadBytes('\n'); err == nil; line, err = lines.ReadBytes('\n') {
-			var event app.Event
-			if data, ok := bytes.CutPrefix(line, []byte("data: ")); ok && json.Unmarshal(data, &event) == nil && !yield(event) {
-				return
-			}
-		}
+		events.Read[app.Event](lines)(yield)
 	}, nil
 }
 

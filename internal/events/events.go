@@ -1,4 +1,4 @@
-// Package events passes values from one publisher to many subscribers.
+// Package events passes values from one publisher to many subscribers, and reads them from the API's streams.
 package events
 
 import (
