@@ -171,9 +171,12 @@ func (a *App) Wait(ctx context.Context) {
 	a.tasks.Wait()
 }
 
-func (a *App) download(name string, work func(context.Context, func(download.Progress))) {
+func (a *App) background(name string, work func(context.Context, func(download.Progress)) tool.Notice) {
 	a.tasks.Go(func() {
-		defer a.Board.progress(download.Progress{Name: name})
-		work(a.ctx, a.Board.progress)
+		notice := work(a.ctx, a.Board.progress)
+		a.Board.progress(download.Progress{Name: name})
+		if notice.Awaited = true; notice.Text != "" && a.ctx.Err() == nil {
+			a.Live.notify(a.ctx, notice)
+		}
 	})
 }

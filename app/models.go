@@ -19,7 +19,7 @@ func (a *App) openModels() {
 }
 
 func (a *App) modelSkill() tool.Skill {
-	return modelskill.New(modelskill.Parts{Models: a.Models, Go: a.tasks.Go, Download: a.download, Notify: a.Live.notify})
+	return modelskill.New(modelskill.Parts{Models: a.Models, Go: a.tasks.Go, Background: a.background})
 }
 
 func (a *App) connectProvider(account llm.Account, key string) llm.Provider {

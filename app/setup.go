@@ -23,7 +23,7 @@ func (a *App) newSetup() *setup.Setup {
 	setup.ExtendPath()
 	return setup.New(setup.Parts{
 		Windows: runtime.GOOS == "windows", Linux: wsl.Chosen, Ollama: a.ownOllama, Pull: a.Models.Pull,
-		Program: os.Executable, Version: version.Number, Download: a.download, Notify: a.Live.notify, Now: a.now,
+		Program: os.Executable, Version: version.Number, Background: a.background, Notify: a.Live.notify, Now: a.now,
 		Shortcut: func() string {
 			if key, err := hotkey.Parse(a.Config.Listening.Get().Hotkey); err == nil && a.Desk.noPortal.Load() {
 				return key.Accelerator()

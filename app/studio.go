@@ -16,8 +16,8 @@ func (a *App) Pictures() picture.Folder { return picture.Folder(a.home.Path("pic
 
 func (a *App) studioSkills() []tool.Skill {
 	return []tool.Skill{
-		personal(pictures.New(pictures.Parts{Folder: a.Pictures(), Now: a.now, Notify: a.Live.notify, Background: a.download, MakeRoom: a.Models.MakeRoom})),
-		personal(android.New(android.Parts{Pictures: a.Pictures(), Now: a.now, Notify: a.Live.notify, Background: a.download})),
+		personal(pictures.New(pictures.Parts{Folder: a.Pictures(), Now: a.now, Background: a.background, MakeRoom: a.Models.MakeRoom})),
+		personal(android.New(android.Parts{Pictures: a.Pictures(), Now: a.now, Background: a.background})),
 		personal(unreal.New(a.mouths)),
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"jarvis/internal/download"
 	"jarvis/internal/problem"
 	"jarvis/internal/spoken"
 )
@@ -159,6 +160,10 @@ type Notice struct {
 
 // Notify returns once the owner has had the notice. Ending ctx withdraws it.
 type Notify func(ctx context.Context, notice Notice)
+
+// Background starts work that outlasts its turn, and shows its progress under the name. The notice that the work returns
+// is given as Awaited, unless it has no text or JARVIS is quitting.
+type Background func(name string, work func(ctx context.Context, show func(download.Progress)) Notice)
 
 // New makes a tool of a function. The tags of its argument struct give the JSON schema; it panics if they can't.
 func New[A any](name string, effect Effect, about string, run func(context.Context, A) (Result, error)) Tool {

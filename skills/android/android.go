@@ -38,11 +38,9 @@ type Settings struct {
 
 // Parts are what the skill works with.
 type Parts struct {
-	Pictures picture.Folder
-	Now      func() time.Time
-	Notify   tool.Notify
-	// Background runs work beyond its turn.
-	Background func(name string, work func(context.Context, func(download.Progress)))
+	Pictures   picture.Folder
+	Now        func() time.Time
+	Background tool.Background
 }
 
 type android struct {
@@ -100,17 +98,15 @@ func (a *android) later(reply string, job func(context.Context, sdk) (string, er
 	if !a.busy.CompareAndSwap(false, true) {
 		return tool.Result{}, problem.New("I'm still on the last Android job; ask again when I've told you how it went.")
 	}
-	a.Background(Name, func(ctx context.Context, _ func(download.Progress)) {
-		work, cancel := context.WithTimeout(ctx, longestJob)
+	a.Background(Name, func(ctx context.Context, _ func(download.Progress)) tool.Notice {
+		defer a.busy.Store(false)
+		ctx, cancel := context.WithTimeout(ctx, longestJob)
 		defer cancel()
-		notice := tool.Notice{Awaited: true}
-		text, err := job(work, kit)
-		if notice.Text = text; err != nil {
-			notice.Text, notice.Marks = strings.TrimSpace(text+" "+problem.Report(err)), tool.Untrusted // It quotes the project's output.
+		text, err := job(ctx, kit)
+		if err != nil {
+			return tool.Notice{Text: strings.TrimSpace(text + " " + problem.Report(err)), Marks: tool.Untrusted} // It quotes the project's output.
 		}
-		if a.busy.Store(false); ctx.Err() == nil {
-			a.Notify(ctx, notice)
-		}
+		return tool.Notice{Text: text}
 	})
 	return tool.Result{Reply: reply}, nil
 }

@@ -63,8 +63,10 @@ func newBed(t *testing.T) *bed {
 	t.Setenv("PATH", b.folder+"/bin:"+os.Getenv("PATH"))
 	t.Setenv("SOME_TOKEN", "secret")
 	skill := New(Parts{
-		Pictures: picture.Folder(t.TempDir()), Now: time.Now, Notify: func(_ context.Context, n tool.Notice) { b.notice = n },
-		Background: func(_ string, work func(context.Context, func(download.Progress))) { work(t.Context(), nil) },
+		Pictures: picture.Folder(t.TempDir()), Now: time.Now,
+		Background: func(_ string, work func(context.Context, func(download.Progress)) tool.Notice) {
+			b.notice = work(t.Context(), nil)
+		},
 	})
 	skill.Settings.(*settings.Section[Settings]).Set(Settings{SDK: b.folder, Projects: []string{b.folder + "/Shop Front", b.folder + "/chat"}})
 	b.Owner = skilltest.New(t, time.Now, skill)

@@ -11,7 +11,6 @@ import (
 
 	"jarvis/agent/llm"
 	"jarvis/agent/tool"
-	"jarvis/internal/download"
 	"jarvis/internal/problem"
 )
 
@@ -25,10 +24,8 @@ var phrasings embed.FS
 type Parts struct {
 	Models *llm.Models
 	// Go starts work that JARVIS waits for as it closes.
-	Go func(func())
-	// Download starts work in the background, and shows its progress until it returns.
-	Download func(name string, work func(ctx context.Context, progress func(download.Progress)))
-	Notify   tool.Notify
+	Go         func(func())
+	Background tool.Background
 }
 
 // New makes the skill.

@@ -33,15 +33,11 @@ func (a pullArgs) ReadBack() string {
 
 func (p Parts) pull(_ context.Context, args pullArgs) (tool.Result, error) {
 	name := args.model()
-	p.Download(name, func(ctx context.Context, progress func(download.Progress)) {
-		err := p.Models.Pull(ctx, name, func(done, total int64) { progress(download.Progress{Name: name, Done: done, Total: total}) })
-		text := "The language model is ready; ask me anything."
-		if err != nil {
-			text = problem.Report(err)
+	p.Background(name, func(ctx context.Context, show func(download.Progress)) tool.Notice {
+		if err := p.Models.Pull(ctx, name, func(done, total int64) { show(download.Progress{Name: name, Done: done, Total: total}) }); err != nil {
+			return tool.Notice{Text: problem.Report(err)}
 		}
-		if ctx.Err() == nil {
-			p.Notify(ctx, tool.Notice{Text: text, Awaited: true})
-		}
+		return tool.Notice{Text: "The language model is ready; ask me anything."}
 	})
 	return tool.Result{Reply: fmt.Sprintf("I'm asking Ollama for %s, and will tell you when it's here.", name)}, nil
 }

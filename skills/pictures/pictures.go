@@ -52,11 +52,9 @@ func (s *Settings) Validate() error {
 
 // Parts are what the skill works with.
 type Parts struct {
-	Folder picture.Folder
-	Now    func() time.Time
-	Notify tool.Notify
-	// Background runs work beyond its turn, and shows its progress under the name.
-	Background func(name string, work func(context.Context, func(download.Progress)))
+	Folder     picture.Folder
+	Now        func() time.Time
+	Background tool.Background
 	// MakeRoom unloads the language model, until reload is called.
 	MakeRoom func(context.Context) (reload func(), _ error)
 }
@@ -121,19 +119,20 @@ func (s *studio) start(ctx context.Context, a args) (_ tool.Result, err error) {
 	}
 	marks := tool.CallerOf(ctx).Marks // The caption is made of the prompt.
 	undone, undo := context.WithCancel(context.Background())
-	s.Background(Name, func(ctx context.Context, show func(download.Progress)) {
+	s.Background(Name, func(ctx context.Context, show func(download.Progress)) tool.Notice {
+		defer s.busy.Store(false)
 		defer undo()
 		work, cancel := context.WithTimeout(ctx, longest)
 		defer cancel()
 		defer context.AfterFunc(undone, cancel)()
 		text, err := s.make(work, j, graph, chosen.Unload, a.Prompt, func(done, total int64) { show(download.Progress{Making: true, Name: Name, Done: done, Total: total}) })
-		show(download.Progress{Name: Name})
-		if s.busy.Store(false); err != nil {
+		if err != nil {
 			text = "I couldn't make that picture. " + problem.Report(err)
 		}
-		if ctx.Err() == nil && undone.Err() == nil {
-			s.Notify(ctx, tool.Notice{Text: text, Awaited: true, Marks: marks})
+		if undone.Err() != nil {
+			return tool.Notice{}
 		}
+		return tool.Notice{Text: text, Marks: marks}
 	})
 	return tool.Result{Reply: "I'm making it now.", Undo: func(context.Context) error { undo(); return nil }}, nil
 }

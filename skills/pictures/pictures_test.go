@@ -60,9 +60,12 @@ func newBed(t *testing.T) *bed {
 	t.Cleanup(server.Close)
 	skill := New(Parts{
 		Folder: picture.Folder(b.folder), Now: time.Now,
-		Notify: func(_ context.Context, notice tool.Notice) { b.note("%s", notice.Text) },
-		Background: func(_ string, work func(context.Context, func(download.Progress))) {
-			b.work.Go(func() { work(t.Context(), func(p download.Progress) { b.note("%d/%d", p.Done, p.Total) }) })
+		Background: func(_ string, work func(context.Context, func(download.Progress)) tool.Notice) {
+			b.work.Go(func() {
+				if notice := work(t.Context(), func(p download.Progress) { b.note("%d/%d", p.Done, p.Total) }); notice.Text != "" {
+					b.note("%s", notice.Text)
+				}
+			})
 		},
 		MakeRoom: func(context.Context) (func(), error) { b.note("unload"); return func() { b.note("reload") }, nil },
 	})
@@ -146,7 +149,7 @@ func TestAPictureIsMadeWhileTheModelIsAway(t *testing.T) {
 	b.Expect(`Draw a wide picture of a "red" fox`, "I'm making it now.")
 	story := b.story()
 	saved, _ := filepath.Glob(filepath.Join(b.folder, "*.png"))
-	if len(saved) != 1 || story != "0/1, unload, 2/4, freed, reload, 0/0, Here's your picture.\n\n![a red fox](picture:"+filepath.Base(saved[0])+")" {
+	if len(saved) != 1 || story != "0/1, unload, 2/4, freed, reload, Here's your picture.\n\n![a red fox](picture:"+filepath.Base(saved[0])+")" {
 		t.Errorf("got %q and %q", story, saved)
 	}
 	if !strings.Contains(b.posted, `"text":"a \"red\" fox"`) || !strings.Contains(b.posted, `"width":1344`) {
@@ -161,7 +164,7 @@ func TestTheModelReturnsAfterAFailure(t *testing.T) {
 	b := newBed(t)
 	for prompt, cause := range map[string]string{"missing": "Value not in list: ckpt_name", "crash": "went away", "huge": "out of memory"} {
 		b.Expect("make an image of something "+prompt, "I'm making it now.")
-		if story := b.story(); !strings.Contains(story, "reload, 0/0, I couldn't make that picture.") || !strings.Contains(story, cause) {
+		if story := b.story(); !strings.Contains(story, "reload, I couldn't make that picture.") || !strings.Contains(story, cause) {
 			t.Errorf("%s: %s", prompt, story)
 		}
 	}
@@ -173,7 +176,7 @@ func TestTheModelReturnsAfterAFailure(t *testing.T) {
 		return slices.Contains(b.log, "2/4")
 	})
 	testbed.Must(t, first.Undo(t.Context()))
-	if story := b.story(); story != "0/1, unload, 2/4, interrupt, freed, reload, 0/0" {
+	if story := b.story(); story != "0/1, unload, 2/4, interrupt, freed, reload" {
 		t.Errorf("got %s", story)
 	}
 }

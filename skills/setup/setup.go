@@ -36,12 +36,11 @@ type Parts struct {
 	// Shortcut gives the talk key as GTK spells it, if the desktop grants JARVIS no keys, and otherwise "".
 	Shortcut func() string
 	// Program is JARVIS itself, and Version its release.
-	Program func() (string, error)
-	Version string
-	// Download starts work in the background, and shows its progress until it returns.
-	Download func(name string, work func(ctx context.Context, progress func(download.Progress)))
-	Notify   tool.Notify
-	Now      func() time.Time
+	Program    func() (string, error)
+	Version    string
+	Background tool.Background
+	Notify     tool.Notify
+	Now        func() time.Time
 }
 
 // Setup knows what is missing, and what is being installed.
@@ -147,19 +146,16 @@ func (s *Setup) start(ctx context.Context, name string, n need) (tool.Result, er
 		s.installing.Delete(name)
 		return tool.Result{Reply: "I found nothing to install for " + n.what + "."}, nil
 	}
-	s.Download(name, func(ctx context.Context, progress func(download.Progress)) {
-		err := n.install(ctx, progress)
-		text := spoken.Capital(n.what) + " is ready."
+	s.Background(name, func(ctx context.Context, show func(download.Progress)) tool.Notice {
+		defer s.installing.Delete(name)
+		err := n.install(ctx, show)
 		if err == nil && n.missing(ctx) {
 			err = problem.New("The installer finished, but I still can't find %s; restart JARVIS, and ask what is left to set up.", n.what)
 		}
-		if s.installing.Delete(name); ctx.Err() != nil {
-			return
-		}
 		if err != nil {
-			text = problem.Report(err)
+			return tool.Notice{Text: problem.Report(err)}
 		}
-		s.Notify(ctx, tool.Notice{Text: text, Awaited: true})
+		return tool.Notice{Text: spoken.Capital(n.what) + " is ready."}
 	})
 	return tool.Result{Reply: "I'm setting up " + n.what + ", and will tell you how it ends."}, nil
 }

@@ -49,8 +49,8 @@ func newComputer(t *testing.T, windows bool) *computer {
 		},
 		Shortcut: func() string { return "<Control><Alt>j" },
 		Program:  func() (string, error) { return "/opt/Zoë's/jarvis", nil },
-		Download: func(_ string, work func(context.Context, func(download.Progress))) {
-			go work(t.Context(), func(download.Progress) {})
+		Background: func(_ string, work func(context.Context, func(download.Progress)) tool.Notice) {
+			go func() { c.notices <- work(t.Context(), func(download.Progress) {}).Text }()
 		},
 		Notify: func(_ context.Context, n tool.Notice) { c.notices <- n.Text },
 	})
