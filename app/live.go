@@ -51,6 +51,18 @@ type Live struct {
 	withheld []tool.Notice
 }
 
+type databaseCheck struct{}
+
+// checkDatabaseAfter goes on daily, since a running JARVIS reads from its cache and would meet damage only at its next start.
+func (l *Live) checkDatabaseAfter(wait time.Duration) {
+	l.scheduler.At(databaseCheck{}, l.app.now().Add(wait), func(ctx context.Context) {
+		if _, err := l.app.db.Check(ctx); ctx.Err() == nil {
+			l.app.Board.report("database", err)
+			l.checkDatabaseAfter(24 * time.Hour)
+		}
+	})
+}
+
 // Start returns at once, and JARVIS listens as soon as it can. mode, if set, overrides the
 // settings, and played, if set, sees all that is played. Close stops it.
 func (l *Live) Start(mode voice.Mode, played func([]float32)) error {
@@ -77,6 +89,7 @@ func (l *Live) Start(mode voice.Mode, played func([]float32)) error {
 	a.tasks.Go(func() { l.followSettings(loop, mode) })
 	a.tasks.Go(a.Settings.watch)
 	a.tasks.Go(func() { l.scheduler.Run(a.ctx) })
+	l.checkDatabaseAfter(time.Minute)
 	a.tasks.Go(a.followVault)
 	a.tasks.Go(a.showHome)
 	for _, skill := range a.Brain.Dispatcher.Declared() {

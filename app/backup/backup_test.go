@@ -193,6 +193,17 @@ func TestADamagedHomeIsRestoredAndKept(t *testing.T) {
 	}
 }
 
+func TestADamagedDatabaseReplacesNoBackup(t *testing.T) {
+	home, file, _, _ := changedHome(t)
+	before, err := os.ReadFile(file)
+	must(t, err)
+	must(t, os.Truncate(filepath.Join(home, database), 0))
+	_, err = Write(t.Context(), home, file, time.Now())
+	if after, _ := os.ReadFile(file); !strings.Contains(fmt.Sprint(err), "is damaged") || string(after) != string(before) {
+		t.Errorf("got %v, and a backup of %d bytes for one of %d", err, len(after), len(before))
+	}
+}
+
 func TestAnOutsideVaultLosesNothing(t *testing.T) {
 	home, notes := t.TempDir(), filepath.Join(t.TempDir(), "drive", "Notes")
 	put(t, home, files{settings: fmt.Sprintf("vault = {folder = %q, exclude = ['diary']}", notes)})

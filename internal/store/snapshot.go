@@ -6,8 +6,9 @@ import (
 )
 
 // Snapshot writes a consistent copy of a database, which another process may be writing, in the format that it has.
+// It refuses a damaged one, since VACUUM copies what it can reach without complaint.
 func Snapshot(ctx context.Context, path, copyPath string) error {
-	s, err := connect(path, "rw")
+	s, err := connectIfSound(ctx, path)
 	if err != nil {
 		return err
 	}

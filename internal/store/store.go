@@ -93,16 +93,31 @@ func (s *DB) migrate(ctx context.Context, migrations fs.FS) error {
 // Close closes the database.
 func (s *DB) Close() error { return s.db.Close() }
 
-// Check reads the whole database for damage, and returns its path.
+// Check reads the whole database from the disk for damage, and returns its path.
 func (s *DB) Check(ctx context.Context) (string, error) {
+	fresh, err := connectIfSound(ctx, s.path) // This connection would answer from its cache.
+	if err != nil {
+		return "", err
+	}
+	return s.path, fresh.Close()
+}
+
+// connectIfSound also compares each index with its table, which SQLite's quick check doesn't.
+func connectIfSound(ctx context.Context, path string) (*DB, error) {
+	s, err := connect(path, "rw")
+	if err != nil {
+		return nil, err
+	}
 	var verdict string
-	if err := s.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
-		return "", s.explain(err)
+	if info, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) || absent == nil && info.Size() == 0 { // SQLite takes an empty file for a new database, and deletes its log.
+		err = s.damaged(errors.New("the file is empty or gone"))
+	} else if err = s.explain(s.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict)); err == nil && verdict != "ok" {
+		err = s.damaged(errors.New(verdict))
 	}
-	if verdict != "ok" {
-		return "", s.damaged(errors.New(verdict))
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
-	return s.path, nil
+	return s, nil
 }
 
 func (s *DB) damaged(cause error) error {

@@ -81,3 +81,31 @@ func TestDamageInsideAValueIsNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestDamageBehindTheCacheIsFoundAndNeverCopied(t *testing.T) {
+	const page = 4096 // The table is on the second, and its index on the third.
+	for name, damage := range map[string]func([]byte) []byte{
+		"a page of rubbish":      func(file []byte) []byte { copy(file[page:], bytes.Repeat([]byte{0xa5}, page)); return file },
+		"rows that are lost":     func(file []byte) []byte { file[page+4] = 0; return file },
+		"a row unlike its index": func(file []byte) []byte { return bytes.Replace(file, []byte("kept"), []byte("lost"), 1) },
+		"an empty file":          func([]byte) []byte { return nil },
+	} {
+		path := filepath.Join(t.TempDir(), "test.db")
+		db, err := open(t.Context(), path, formats(first+"; CREATE INDEX texts ON notes (text)"))
+		must(t, err)
+		_, err = db.Exec(t.Context(), "PRAGMA wal_checkpoint(truncate)")
+		must(t, err)
+		_, err = db.Check(t.Context())
+		must(t, err)
+		file, err := os.ReadFile(path)
+		must(t, err)
+		must(t, os.WriteFile(path, damage(file), 0o600))
+		if _, err := db.Check(t.Context()); !strings.Contains(problem.Sentence(err), "is damaged") {
+			t.Errorf("with %s, the check gave %v", name, err)
+		}
+		if err := Snapshot(t.Context(), path, path+".copy"); !strings.Contains(problem.Sentence(err), "is damaged") {
+			t.Errorf("with %s, the snapshot gave %v", name, err)
+		}
+		must(t, db.Close())
+	}
+}
