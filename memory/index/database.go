@@ -165,8 +165,13 @@ func (db *database) apply(changes []change) error {
 		}
 	})
 	if err == nil && slices.ContainsFunc(changes, func(c change) bool { return c.old != nil }) {
-		_, err = db.Exec("PRAGMA wal_checkpoint(truncate)")
+		err = db.emptyLog()
 	}
+	return err
+}
+
+func (db *database) emptyLog() error {
+	_, err := db.Exec("PRAGMA wal_checkpoint(truncate)")
 	return err
 }
 

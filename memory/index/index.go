@@ -43,6 +43,8 @@ type Index struct {
 	sources []*source
 	db      *database
 	table   *table
+	// owed are the notes that JARVIS wrote while the index couldn't be written.
+	owed []string
 }
 
 // New opens nothing yet. path is that of the index's own file.
@@ -135,9 +137,27 @@ func (x *Index) discard(cause error) {
 	}
 }
 
-// written takes in a note that JARVIS wrote. If that fails the whole index goes, since it may hold what was to be forgotten.
+// written takes in a note that JARVIS wrote. If that fails, as on a full disk, a later scan does it.
 func (x *Index) written(note string) {
 	if err := x.use(func() error { return x.refresh(x.sources[0], []string{note}) }); err != nil {
+		x.mu.Lock()
+		defer x.mu.Unlock()
+		if !slices.Contains(x.owed, note) {
+			x.owed = append(x.owed, note)
+		}
+	}
+}
+
+// Scrub leaves no trace of what JARVIS has removed from notes. If the index can't be written, all of it goes.
+func (x *Index) Scrub() {
+	x.mu.Lock()
+	owed := x.owed
+	x.owed = nil
+	x.mu.Unlock()
+	if owed == nil {
+		return
+	}
+	if err := x.use(func() error { return errors.Join(x.refresh(x.sources[0], owed), x.db.emptyLog()) }); err != nil {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		x.discard(err)

@@ -281,6 +281,36 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 	}
 }
 
+func TestAFullDiskKeepsTheIndexUnlessSomethingIsToBeForgotten(t *testing.T) {
+	r := newRig(t, map[string]string{"Facts.md": facts})
+	must(t, r.Sync(t.Context()))
+	fill := func() { // The limit ends with the connection, which a failure closes.
+		must(t, r.use(func() error { _, err := r.db.Exec("PRAGMA max_page_count = 1"); return err }))
+	}
+	writeMuch := func(name string) {
+		var text strings.Builder
+		for i := range 3000 {
+			fmt.Fprintf(&text, "word%d ", i)
+		}
+		fill()
+		_, err := r.vault.Edit(name, func(string) (string, error) { return text.String(), nil })
+		if must(t, err); !slices.Contains(r.owed, name) {
+			t.Fatal("the index had room")
+		}
+	}
+	writeMuch("Long.md")
+	r.Scrub()
+	r.await("both notes, the first with its vectors", func(files map[string]*file) bool {
+		return len(files) == 2 && !files["Facts.md"].isPending()
+	})
+	writeMuch("Facts.md")
+	fill()
+	r.Scrub()
+	if _, err := os.Stat(r.path); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the index that holds the old facts is still there: %v", err)
+	}
+}
+
 func TestDocumentsAreSearchedAndWhatIsSkippedIsNamed(t *testing.T) {
 	home := t.TempDir()
 	r := open(t, vault.Settings{Folder: filepath.Join(home, "Vault"), Documents: []string{home}}, filepath.Join(t.TempDir(), "index.db"))

@@ -64,6 +64,7 @@ func (p Parts) forget(ctx context.Context, t traces) (tool.Result, error) {
 			return tool.Result{}, problem.Wrap(err, "I haven't forgotten all of that. %s", problem.Sentence(err))
 		}
 	}
+	p.Index.Scrub()
 	result := tool.Result{Reply: "Forgotten.", Marks: tool.Private}
 	switch notes, err := p.notesMentioning(ctx, t); {
 	case err != nil:
