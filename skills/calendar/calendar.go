@@ -75,6 +75,8 @@ type Calendars struct {
 	now     func() time.Time
 	web     fetch.Client
 	account account
+	// feeds holds the last feed of each ICS source.
+	feeds sync.Map
 	// weighed holds a weighing for each call that was lately judged.
 	weighed sync.Map
 }

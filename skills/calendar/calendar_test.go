@@ -155,6 +155,45 @@ func TestCalendarsAsPeopleSaveThem(t *testing.T) {
 	d.say("remove trip from my calendar", "I can only read that calendar")
 }
 
+func subscribed(t testing.TB, text string) (c *Calendars, path string) {
+	c, path = New(func() time.Time { return wednesday }, nil), filepath.Join(t.TempDir(), "mine.ics")
+	c.Settings.Set(Settings{ICS: []string{path}})
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return c, path
+}
+
+func TestAFeedIsParsedAgainOnlyWhenItChanges(t *testing.T) {
+	c, path := subscribed(t, ics("UID:a|SUMMARY:Tea|DTSTART:20270310T130000"))
+	ask := func() Event { return c.Between(t.Context(), wednesday, wednesday.Add(day))[0] }
+	if first, second := ask(), ask(); first.component != second.component {
+		t.Error("it was parsed twice")
+	}
+	must(t, os.WriteFile(path, []byte(ics("UID:a|SUMMARY:Gym|DTSTART:20270310T130000")), 0o600))
+	if got := ask().Title; got != "Gym" {
+		t.Errorf("got %q after the edit", got)
+	}
+}
+
+func BenchmarkAQuestionOfFiveThousandEvents(b *testing.B) {
+	var events []string
+	for i := range 5000 {
+		events = append(events, fmt.Sprintf("UID:%d|SUMMARY:Meeting|DURATION:PT1H|DESCRIPTION:%s|DTSTART;TZID=Europe/Rome:%s",
+			i, strings.Repeat("agenda ", 50), wednesday.AddDate(0, 0, -i/2).Format(timeLayout)))
+	}
+	c, _ := subscribed(b, ics(events...))
+	b.Run("first", func(b *testing.B) {
+		for b.Loop() {
+			c.feeds.Clear()
+			c.Between(b.Context(), wednesday, wednesday.Add(day))
+		}
+	})
+	b.Run("later", func(b *testing.B) {
+		for b.Loop() {
+			c.Between(b.Context(), wednesday, wednesday.Add(day))
+		}
+	})
+}
+
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/login" {

@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"strings"
@@ -32,11 +33,11 @@ var (
 
 func (c *Calendars) readICS(ctx context.Context, source string) (sheets []*sheet, damaged int, err error) {
 	read := func(text string) error {
-		calendar, skipped := parseICS(text)
-		if calendar == nil {
+		feed := c.parsed(source, text)
+		if feed.calendar == nil {
 			return problem.New("What I got from %s isn't a calendar; check calendar.ics in config.toml.", nameOf(source))
 		}
-		sheets, damaged = []*sheet{{data: calendar, foreign: fetch.IsAddress(source)}}, skipped
+		sheets, damaged = []*sheet{{data: feed.calendar, foreign: fetch.IsAddress(source)}}, feed.damaged
 		return nil
 	}
 	if fetch.IsAddress(source) {
@@ -51,6 +52,24 @@ func (c *Calendars) readICS(ctx context.Context, source string) (sheets []*sheet
 		err = read(text)
 	}
 	return sheets, damaged, err
+}
+
+// A feed is what parseICS made of a text. Questions share its calendar, so none may change it.
+type feed struct {
+	sum      [sha256.Size]byte
+	calendar *ical.Calendar
+	damaged  int
+}
+
+// parsed parses a source again only when its text has changed.
+func (c *Calendars) parsed(source, text string) feed {
+	fresh := feed{sum: sha256.Sum256([]byte(text))}
+	if kept, ok := c.feeds.Load(source); ok && kept.(feed).sum == fresh.sum {
+		return kept.(feed)
+	}
+	fresh.calendar, fresh.damaged = parseICS(text)
+	c.feeds.Store(source, fresh)
+	return fresh
 }
 
 // parseICS decodes each event and zone apart, so that a damaged one loses only itself. It returns nil for what is no calendar.
