@@ -16,7 +16,13 @@ import (
 )
 
 func (a *App) knowingSkills() []tool.Skill {
-	return []tool.Skill{sums.New(), web.New(process.Open).Skill(), personal(accounting.New(a.home.Path("statements"), a.now).Skill())}
+	internet := web.New(process.Open)
+	a.Pipelines.Web = func() *tool.Dispatcher {
+		apart := tool.NewDispatcher([]tool.Skill{internet.Apart().Skill()}, a.now, nil)
+		apart.IsOff = func(skill string) bool { return a.Config.isOff(skill) }
+		return apart
+	}
+	return []tool.Skill{sums.New(), internet.Skill(), personal(accounting.New(a.home.Path("statements"), a.now).Skill())}
 }
 
 func (a *App) desktopSkills(eyes screen.Eyes) []tool.Skill {

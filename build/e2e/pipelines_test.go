@@ -62,7 +62,7 @@ func TestPipelineCommands(t *testing.T) {
 		t.Fatalf("%v: %s", err, text)
 	}
 	outputs, _ := os.ReadFile(output)
-	contains(t, string(outputs), "cost=0.01\n")
+	contains(t, string(outputs), "cost=0.02\n")
 	contains(t, p.Run("runs"), "research: --compare $(a) and `b`")
 
 	t.Log("With no settings it writes its own, which JARVIS reads before it refuses the pipeline.")

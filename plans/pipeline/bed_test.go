@@ -94,6 +94,13 @@ func (b *bed) Chat(_ context.Context, request llm.Request, say func(string)) (ll
 	if command, ok := strings.CutPrefix(response.Text, "$ "); ok {
 		response.Message = llm.Message{Calls: []tool.Call{{Tool: "run_command", Args: tool.Args{"command": command}}}}
 	}
+	if len(request.Tools) == 1 && request.Tools[0].Name == "web_search" {
+		b.asked["web"] = append(b.asked["web"], request)
+		response.Calls = []tool.Call{{Tool: "web_read", Args: tool.Args{"address": "composed"}}}
+		for _, query := range []string{"one", "down", "three", "four"} {
+			response.Calls = append(response.Calls, tool.Call{Tool: "web_search", Args: tool.Args{"query": query}})
+		}
+	}
 	say(response.Text)
 	return response, nil
 }

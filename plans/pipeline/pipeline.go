@@ -71,6 +71,8 @@ type Parts struct {
 	Projects func() map[string]string
 	Secret   func(name string) string
 	Price    func(context.Context, llm.Slot) (model string, _ llm.Price, _ error)
+	// Web, if any, gives a new dispatcher that has the web skill, for one researcher.
+	Web func() *tool.Dispatcher
 	// OnEnd, if any, is told of a run that is done or has failed.
 	OnEnd func(plans.Run)
 }

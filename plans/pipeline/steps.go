@@ -62,6 +62,7 @@ type task struct {
 	*plans.Job
 	project Project
 	tree    worktree
+	web     func() *tool.Dispatcher
 }
 
 func (p *Pipelines) do(ctx context.Context, job *plans.Job) (plans.Outcome, error) {
@@ -75,7 +76,7 @@ func (p *Pipelines) do(ctx context.Context, job *plans.Job) (plans.Outcome, erro
 	if err != nil {
 		return plans.Outcome{}, err
 	}
-	t := task{Job: job, project: project}
+	t := task{Job: job, project: project, web: p.Web}
 	if job.Step.Action == gate {
 		return t.judge()
 	}
@@ -106,10 +107,16 @@ func (t task) work(ctx context.Context, skills guide.Library) (plans.Outcome, er
 	limits := t.project.Config.Limits
 	slot := slotFor(agent, cmp.Or(t.Step.Data["complexity"], t.Run.Data["complexity"]))
 	t.Note(ctx, fmt.Sprintf("%s starts, on the %s slot.", name, slot))
+	caps := plans.Caps{Step: limits.MaxBudgetPerAgent, Run: min(limits.MaxPipelineBudget, cmp.Or(budget(t.Run), limits.MaxPipelineBudget))}
+	var found string
+	if t.mayLookUp() {
+		if found, err = t.lookUp(ctx, slot, caps); err != nil {
+			return plans.Outcome{}, err
+		}
+	}
 	words, err := t.Work(ctx, plans.Worker{
-		Dir: t.tree.dir, Sandbox: t.tree.sandbox(), ReadOnly: role != build, Slot: slot, Tools: []tool.Tool{skills.Tool()}, Request: request,
+		Dir: t.tree.dir, Sandbox: t.tree.sandbox(), ReadOnly: role != build, Slot: slot, Tools: []tool.Tool{skills.Tool()}, Request: paragraphs(request, found), Caps: caps,
 		Instructions: paragraphs(fmt.Sprintf("You are the %s. %s", name, agent.Instructions), t.project.duty(role), rules, skills.Listing()),
-		Caps:         plans.Caps{Step: limits.MaxBudgetPerAgent, Run: min(limits.MaxPipelineBudget, cmp.Or(budget(t.Run), limits.MaxPipelineBudget))},
 	})
 	switch {
 	case err == nil && role == build:

@@ -56,6 +56,11 @@ func New(browse func(address string) error) *Web {
 	}
 }
 
+// Apart gives a Web of the same settings with results of its own, so that work in the background leaves the owner's last search alone.
+func (w *Web) Apart() *Web {
+	return &Web{settings: w.settings, browse: w.browse, duckDuckGo: w.duckDuckGo, dialer: w.dialer}
+}
+
 // Skill declares the tools.
 func (w *Web) Skill() tool.Skill {
 	search := tool.New("web_search", tool.Read, "Search the web for present facts. Gives numbered results.", w.search)
