@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"syscall"
 	"time"
 
 	"jarvis/internal/problem"
@@ -72,7 +73,9 @@ func (g Guard) listen(address string, handler http.Handler, onNetwork bool) (_ *
 		}
 	}
 	listener, err := net.Listen("tcp", address)
-	if err != nil {
+	if !onNetwork && errors.Is(err, syscall.EADDRNOTAVAIL) {
+		return nil, NoLoopback(err)
+	} else if err != nil {
 		return nil, problem.Wrap(err, "%s is in use or not allowed; choose another port.", address)
 	}
 	ctx, quit := context.WithCancel(context.Background())
@@ -92,6 +95,11 @@ func (g Guard) listen(address string, handler http.Handler, onNetwork bool) (_ *
 	}
 	go func() { _ = s.server.Serve(listener) }() // It ends with Close.
 	return s, nil
+}
+
+// NoLoopback is the error for an address of this computer's own that isn't there, as in a container with no network.
+func NoLoopback(cause error) error {
+	return problem.Wrap(cause, "JARVIS needs this computer's loopback network, which is down (%v); bring it up, as root, with: ip link set lo up", cause)
 }
 
 // Close cancels the requests under way, and waits for them.

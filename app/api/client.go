@@ -5,13 +5,17 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"iter"
+	"net"
 	"net/http"
+	"syscall"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"jarvis/app"
+	"jarvis/app/access"
 	"jarvis/internal/events"
 	"jarvis/internal/problem"
 )
@@ -62,7 +66,7 @@ func (c Client) send(ctx context.Context, method, path string, in any) (io.ReadC
 	request.Header.Set("Content-Type", kind)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, problem.Wrap(err, "JARVIS stopped before it had answered; try again.")
+		return nil, unanswered(err)
 	}
 	if response.StatusCode < http.StatusBadRequest {
 		return response.Body, nil
@@ -72,6 +76,18 @@ func (c Client) send(ctx context.Context, method, path string, in any) (io.ReadC
 		return nil, problem.Wrap(err, "JARVIS answered %s; restart it, in case it is of another version.", response.Status)
 	}
 	return nil, problem.New("%s", refusal.Detail)
+}
+
+// unanswered tells a JARVIS that was never reached from one that stopped.
+func unanswered(err error) error {
+	failed, _ := errors.AsType[*net.OpError](err)
+	if failed == nil || failed.Op != "dial" {
+		return problem.Wrap(err, "JARVIS stopped before it had answered; try again.")
+	}
+	if to, ok := failed.Addr.(*net.TCPAddr); ok && to.IP.IsLoopback() && (errors.Is(err, syscall.ENETUNREACH) || errors.Is(err, syscall.EADDRNOTAVAIL)) {
+		return access.NoLoopback(failed)
+	}
+	return problem.Wrap(err, "JARVIS can't be reached (%v); check that it is running, and try again.", failed)
 }
 
 func read[Out any](stream io.ReadCloser, err error) (out Out, _ error) {

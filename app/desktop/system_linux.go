@@ -11,13 +11,21 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/jezek/xgb"
 
+	"jarvis/app/desktop/webkit"
 	"jarvis/internal/problem"
 )
 
 const pageOrigin = "wails://wails"
 
-// Check says why there can be no window. Wails would panic.
+// Check loads the window's libraries, or says why there can be no window. Wails would panic.
 func (*Desktop) Check() error {
+	if err := checkDisplay(); err != nil {
+		return err
+	}
+	return webkit.Load()
+}
+
+func checkDisplay() error {
 	socket := cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")
 	if !filepath.IsAbs(socket) {
 		socket = filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), socket)

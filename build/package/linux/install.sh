@@ -44,4 +44,7 @@ if ldd "$own/jarvis" "$own/lib/jarvis-phonemes" | grep -q 'not found'; then
 	echo "sudo apt install @LIBRARIES@" >&2
 	exit 1
 fi
+if ! /sbin/ldconfig -p | grep -qF libwebkit2gtk-4.1.so.0; then
+	echo "Only the window needs WebKitGTK, which is missing. On Debian or Ubuntu: sudo apt install libwebkit2gtk-4.1-0" >&2
+fi
 echo "JARVIS is installed. Start it from your desktop's menu, or with: $prefix/bin/jarvis"
