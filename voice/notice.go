@@ -79,7 +79,7 @@ func (l *Loop) ringThrough() {
 	for _, n := range l.mouth.notices {
 		if speaking := l.ear.utterance != nil && l.ear.attending(); n.Ring && n.times == 0 && !n.over && l.now-n.waited >= ringPatience && !speaking {
 			n.waited = l.now
-			l.player.mix(ringSound)
+			l.player.mix(ringSound())
 		}
 	}
 }
@@ -127,6 +127,6 @@ func (l *Loop) give(n *notice) {
 	})
 	r.notice, r.audible = n, n.Ring
 	if n.Ring {
-		l.player.add(ringSound)
+		l.player.add(ringSound())
 	}
 }

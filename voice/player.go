@@ -82,7 +82,9 @@ func silence(d time.Duration) []float32 { return make([]float32, audio.Samples(d
 var (
 	// readySound says that JARVIS is listening.
 	readySound = bell(0.12, 60*time.Millisecond, 90*time.Millisecond, 880, 1318.5)
-	ringSound  = bell(0.3, 160*time.Millisecond, 500*time.Millisecond, 1046.5, 1318.5, 1568, 2093)
+	ringSound  = sync.OnceValue(func() []float32 {
+		return bell(0.3, 160*time.Millisecond, 500*time.Millisecond, 1046.5, 1318.5, 1568, 2093)
+	})
 )
 
 // bell strikes the pitches in turn, each dying away over its length.

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -25,7 +27,7 @@ import (
 
 // A Desktop is the window, the tray and the hotkey.
 type Desktop interface {
-	// Check says why there can be no window.
+	// Check says why there can be no window. It must pass before Run or Alert.
 	Check() error
 	// Run returns when the owner quits, or ctx ends. The handler is nil for a JARVIS in another process.
 	Run(ctx context.Context, client api.Client, handler http.Handler, inTray bool) error
@@ -50,6 +52,7 @@ var errReported = errors.New("reported")
 
 // Main runs the command line, and returns the exit code. The stand-ins are for app.Open.
 func Main(hud fs.FS, desktop Desktop, standIns ...gear.Brand) int {
+	putOffCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
@@ -91,6 +94,13 @@ func Main(hud fs.FS, desktop Desktop, standIns ...gear.Brand) int {
 		fmt.Fprintln(os.Stderr, sentence(err))
 	}
 	return 1
+}
+
+// putOffCollection has the next collection of garbage wait for a heap of 32 MB, which a short command never reaches.
+// Those after it come as usual.
+func putOffCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // sentence falls back on the cause, since the terminal is the owner's and there may be no log yet.

@@ -31,6 +31,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -150,18 +151,38 @@ func New(skills []tool.Skill, language, name string) (*Grammar, error) {
 		if skill.Wrap != nil && language == "en" {
 			g.wrappers = append(g.wrappers, skill.Wrap)
 		}
-		err := g.addPhrases(skill, language)
-		if err == nil && language == "en" {
-			err = g.addSketches(skill)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the phrasings of %s: %w", skill.Name, err)
-		}
+	}
+	if err := g.addSkills(skills, language); err != nil {
+		return nil, err
 	}
 	if language != "en" {
 		g.english, err = New(skills, "en", name)
 	}
 	return g, err
+}
+
+// addSkills compiles them side by side, since every start waits for it, and keeps their order.
+func (g *Grammar) addSkills(skills []tool.Skill, language string) error {
+	parts, faults := make([]Grammar, len(skills)), make([]error, len(skills))
+	var compiling sync.WaitGroup
+	for i, skill := range skills {
+		compiling.Go(func() {
+			part := &parts[i]
+			part.shared, part.scopes = g.shared, map[string]scope{}
+			if faults[i] = part.addPhrases(skill, language); faults[i] == nil && language == "en" {
+				faults[i] = part.addSketches(skill)
+			}
+		})
+	}
+	compiling.Wait()
+	for i, skill := range skills {
+		if faults[i] != nil {
+			return fmt.Errorf("the phrasings of %s: %w", skill.Name, faults[i])
+		}
+		g.fixed, g.sketches = append(g.fixed, parts[i].fixed...), append(g.sketches, parts[i].sketches...)
+		maps.Copy(g.scopes, parts[i].scopes)
+	}
+	return nil
 }
 
 // decode reads the named file, if it is there.
