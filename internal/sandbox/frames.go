@@ -37,6 +37,9 @@ func (c Command) converse(ctx context.Context, p *process.Process, output io.Wri
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var sending sync.Mutex
+	if !c.Brisk {
+		passOnPauses(ctx, channel{0, p, &sending})
+	}
 	connections := map[uint32]net.Conn{}
 	for {
 		var h header

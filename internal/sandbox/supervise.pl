@@ -1,18 +1,30 @@
 # The sandbox's first process, whose end is the end of all the others. It speaks to JARVIS in frames over its input and
 # output, which cross WSL and Podman as no socket does: a channel, a length and the data. Channel 0 is the script's
-# output, and each other one a connection to the proxy. An empty frame closes a channel. Perl is what every Linux has.
+# output, and from JARVIS the milliseconds to pause it for. Each other one is a connection to the proxy. An empty frame
+# closes a channel. Perl is what every Linux has.
 use strict;
-use IO::Socket::INET;
 use POSIX 'WNOHANG';
 
 my ($network, $script) = @ARGV;
-my (%handle, %unsent, %closing, $door, $count, $status);
+my (%handle, %unsent, %closing, $door, $count, $status, @paused, $resume_at);
 my $inbox = '';
 $| = 1;
 sub tell_jarvis { print pack 'N n/a*', @_ }
 sub hang_up { close delete $handle{$_[0]}; delete $unsent{$_[0]}; delete $closing{$_[0]}; tell_jarvis $_[0], '' }
+sub now { (POSIX::times())[0] * 1000 / POSIX::sysconf(POSIX::_SC_CLK_TCK()) }
+
+# This session's other processes are stopped parents first, and resumed parents last, so that no shell sees a job stop.
+sub pause {
+	$resume_at = now() + shift;
+	opendir my $processes, '/proc' or return;
+	for my $id (sort { $a <=> $b } grep { /^\d+$/ && $_ != $$ } readdir $processes) {
+		open my $stat, '<', "/proc/$id/stat" or next;
+		unshift @paused, $id if <$stat> =~ /.*\) [RSD] \d+ \d+ (\d+)/ && $1 == $$ && kill STOP => $id;
+	}
+}
 
 if ($network) {
+	require IO::Socket::INET;
 	$door = IO::Socket::INET->new(LocalAddr => '127.0.0.1', Listen => 128) or die "no loopback: $!";
 	$ENV{$_} = $ENV{lc $_} = 'http://127.0.0.1:' . $door->sockport for qw(HTTP_PROXY HTTPS_PROXY);
 	$ENV{NO_PROXY} = $ENV{no_proxy} = 'localhost,127.0.0.1';
@@ -39,6 +51,7 @@ for (my $last = 64; $last;) {
 	while ((my $ended = waitpid -1, WNOHANG) > 0) {
 		$status = $? & 127 ? 128 + ($? & 127) : $? >> 8 if $ended == $child;
 	}
+	kill CONT => splice @paused if @paused && now() >= $resume_at;
 	my ($readable, $writable) = ('', '');
 	vec($readable, fileno $_, 1) = 1 for \*STDIN, $door // (), values %handle;
 	vec($writable, fileno $handle{$_}, 1) = 1 for grep { length $unsent{$_} } keys %unsent;
@@ -64,7 +77,8 @@ for (my $last = 64; $last;) {
 		while (length($inbox) >= 6 && length($inbox) >= 6 + unpack 'x4 n', $inbox) {
 			my ($channel, $data) = unpack 'N n/a*', $inbox;
 			substr $inbox, 0, 6 + length $data, '';
-			next if !$handle{$channel};
+			pause $data if !$channel;
+			next if !$channel || !$handle{$channel};
 			$unsent{$channel} .= $data;
 			$closing{$channel} = 1 if !length $data;
 			hang_up $channel if !length $unsent{$channel};
