@@ -16,9 +16,10 @@ GGML_LINUX = (
     "@node-llama-cpp/linux-x64-vulkan@3.19.1",
     "1a753dea502036e89a8fa67af96bd782cd000ab4e8499fbe401e46d64c67c4b3",
 )
+# llama.cpp v0.9.0. The Windows build of 3.19.1 is unoptimised, and its kernels are thirty times slower.
 GGML_WINDOWS = (
-    "@node-llama-cpp/win-x64-vulkan@3.19.1",
-    "2bc90f3acebc2e4ea8a47ba5cbed4383ac490fbe91bdccae43c7230599f8141a",
+    "@node-llama-cpp/win-x64-vulkan@3.22.3",
+    "94f549a0e8d7bb4bef5d236c49775da72b8f405885f80569f20f95d185fbd8f0",
 )
 PARTS = ["base", "vulkan", "cpu-x64", "cpu-sse42", "cpu-sandybridge"]
 
