@@ -1,4 +1,4 @@
-; Unpacks the zip's GPU back end, which takes 16 MB in the only compression that every Explorer opens.
+; Unpacks the zip's GPU back end, which takes 12 MB in the only compression that every Explorer opens.
 ; pack.sh defines STAGE, ICON and OUTPUT.
 Target amd64-unicode
 RequestExecutionLevel user
