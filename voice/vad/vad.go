@@ -3,6 +3,7 @@ package vad
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"jarvis/internal/native"
@@ -16,6 +17,8 @@ const (
 	// overlap is how much of the frame before it the network sees with each frame.
 	overlap = 64
 	memory  = 128
+	// settled is how many frames it takes to get used to a room: a second.
+	settled = 32
 )
 
 // network is small, holds no state, and serves every stream for the life of the process.
@@ -40,9 +43,9 @@ func Start() error {
 // A Detector follows one stream of sound.
 type Detector struct {
 	input, hidden, cell []float32
-	// floor follows the level of the room's faintest sound, and calm counts the frames since anything like speech.
-	floor float64
-	calm  int
+	// levels are those of the latest frames, and calm counts the frames since anything like speech.
+	levels [settled]float64
+	calm   int
 }
 
 // New starts a stream.
@@ -75,7 +78,11 @@ func (d *Detector) Speech(frame []float32) (float32, error) {
 
 // hearsOnlyTheRoom spares the network a quiet room's steady hum, once it has had a second to get used to that.
 func (d *Detector) hearsOnlyTheRoom(level float64) bool {
-	const settled, quiet, wobble, drift = 32, -50, 4, 0.05 // Frames, then decibels.
-	d.floor = min(d.floor+drift, level)
-	return d.calm >= settled && level < min(quiet, d.floor+wobble)
+	const quiet, wobble = -50, 4 // In decibels.
+	copy(d.levels[:], d.levels[1:])
+	d.levels[settled-1] = level
+	sorted := d.levels
+	slices.Sort(sorted[:])
+	hum := sorted[settled/4] // The least would be thrown by a dropout, or by a rumble's troughs.
+	return d.calm >= settled && level < min(quiet, hum+wobble)
 }
