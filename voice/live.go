@@ -118,10 +118,10 @@ func (d *Devices) standIn(l *Loop) {
 func (d *Devices) send(heard []float32) {
 	const slack = 4 * playedFrame
 	if len(d.played) > slack {
-		d.played = d.played[len(d.played)-playedFrame:]
+		d.played = slices.Delete(d.played, 0, len(d.played)-playedFrame)
 	}
 	played := make([]float32, playedFrame)
-	d.played = d.played[copy(played, d.played):]
+	d.played = slices.Delete(d.played, 0, copy(played, d.played))
 	select {
 	case d.steps <- [2][]float32{heard, played}:
 	default: // The machine is so busy that the sound would be stale.
@@ -135,7 +135,7 @@ func (d *Devices) hear(samples []float32) {
 		d.hearing, d.heard, d.played = true, nil, nil
 	}
 	d.sounded = d.sounded || audio.Peak(samples) > 0
-	for d.heard = append(d.heard, samples...); len(d.heard) >= vad.Frame; d.heard = d.heard[vad.Frame:] {
+	for d.heard = append(d.heard, samples...); len(d.heard) >= vad.Frame; d.heard = slices.Delete(d.heard, 0, vad.Frame) {
 		d.send(slices.Clone(d.heard[:vad.Frame]))
 	}
 }

@@ -18,19 +18,24 @@ type Connection struct {
 	socket net.Conn
 }
 
-// Connect avoids proto.Connect, whose client panics if the server hangs up before it has a Callback.
-func Connect() (*Connection, error) {
+// Connect is for requests alone.
+func Connect() (*Connection, error) { return Listen(func(any) {}) }
+
+// Listen connects, and hands receive what the server sends unasked. receive may Send, but not Request.
+// It avoids proto.Connect, whose client panics if the server hangs up before it has a Callback.
+func Listen(receive func(message any)) (*Connection, error) {
 	path := cmp.Or(os.Getenv("PULSE_SERVER"), filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "pulse", "native"))
 	if _, after, found := strings.Cut(path, "unix:"); found {
 		path, _, _ = strings.Cut(after, " ")
 	}
-	socket, err := net.Dial("unix", path)
+	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: path})
 	if err != nil {
 		return nil, err
 	}
-	c := &Connection{&proto.Client{Callback: func(any) {}}, socket}
+	raw, _ := socket.SyscallConn() // It fails only for a nil socket.
+	c := &Connection{&proto.Client{Callback: receive}, socket}
 	c.SetTimeout(2 * time.Second)
-	c.Open(socket)
+	c.Open(quietSocket{raw})
 	var server proto.AuthReply
 	if err = c.Request(&proto.Auth{Version: c.Version(), Cookie: cookie()}, &server); err == nil {
 		c.SetVersion(server.Version)

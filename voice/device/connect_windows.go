@@ -1,0 +1,5 @@
+package device
+
+import "github.com/gen2brain/malgo"
+
+func connect() (system, error) { return connectMiniaudio(malgo.BackendWasapi) }

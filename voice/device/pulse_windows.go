@@ -1,3 +1,0 @@
-package device
-
-func pulseAnswers() bool { return false }

@@ -1,3 +1,0 @@
-package device
-
-func quiet() {}
