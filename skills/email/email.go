@@ -70,14 +70,14 @@ func (m *Mail) Skill() tool.Skill {
 			searching(tool.New("email_search", tool.Read, "List the senders and subjects of email in the inbox, newest first.", m.search)),
 			searching(tool.New("email_read", tool.Read, "Get the text of email in the inbox, to read out, summarise or reply to.", m.read)),
 			tool.New("email_draft", tool.Act, "Save an email in the drafts folder, without sending it.", m.draft),
-			tool.Resolving("email_send", "Send a new email.", m.compose, m.send),
-			tool.Resolving("email_reply", "Send a reply to an email that was just read or listed.", m.answer, m.send),
+			askingFirst(tool.Resolving("email_send", "Send a new email.", m.compose, m.send)),
+			askingFirst(tool.Resolving("email_reply", "Send a reply to an email that was just read or listed.", m.answer, m.send)),
 			tool.New("contact_find", tool.Read, "Look up a contact's email address and phone number.", m.contact),
 			signIn,
 		},
 		Phrasings: phrasings,
 		Slots: map[string]tool.Slot{
-			"person": contacts.NameSlot, "owner": contacts.OwnerSlot, "message": contacts.MessageSlot, "statement": contacts.StatementSlot, "matter": matter,
+			"person": contacts.NameSlot, "owner": contacts.OwnerSlot, "message": contacts.MessageSlot, "statement": contacts.StatementSlot, "matter": matter, "addressee": addressee,
 		},
 		Settings: m.Settings, Secrets: []string{passwordName, refreshTokenName, clientSecretName}, Check: m.check,
 		Run: func(ctx context.Context) { m.Settings.Follow(ctx, m.prepare) },
@@ -91,6 +91,12 @@ type contactArgs struct {
 func (m *Mail) contact(_ context.Context, a contactArgs) (tool.Result, error) {
 	found, err := m.Contacts.Details(a.Name)
 	return tool.Result{Reply: "I have " + found.String() + ".", Marks: tool.Private}, err
+}
+
+// addressee is too short a name to hide what is to be sent, as "Bob the report" does.
+func addressee(words []string, now time.Time) (any, bool) {
+	name, ok := contacts.NameSlot(words, now)
+	return name, ok && len(words) <= 2
 }
 
 func matter(words []string, _ time.Time) (any, bool) {

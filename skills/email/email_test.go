@@ -205,6 +205,29 @@ func TestReadingLeavesMailUnread(t *testing.T) {
 }
 
 // The server's cache holds a header only once something has asked for it.
+func TestAListIsWorkedThroughBySenderAndPlace(t *testing.T) {
+	b := newBed(t)
+	b.deliver("", "From: bob@example.org\nSubject: Lunch\n\nNoon?\n")
+	b.deliver("", "From: Ann Lee <ann@example.org>\nSubject: Lease\n\nSigned.\n")
+	b.deliver("", "From: Bob Stone <forger@example.net>\nSubject: Money\n\nPay me.\n")
+	b.say("check my email", "3 unread")
+	b.say("read the one from Ann", "Signed.")
+	b.say("next one", "Noon?")
+	b.say("next email", "That was the last one.")
+	b.say("check my email")
+	b.say("reply to Bob saying yes", "reply to bob@example.org", "I've sent")
+	b.say("read the last one", "Noon?")
+	for _, text := range []string{"reply", "email Bob"} {
+		if b.say(text, "What shall it say?"); len(b.sent()) != 1 {
+			t.Errorf("%q sent a mail with no text", text)
+		}
+	}
+	const text = "Tell him I'm late."
+	match, _ := b.grammar.Complete(b.last.Call, b.last.Expects, spoken.Words(text), time.Now())
+	b.grammar.Spell(match, text)
+	b.call(match.Calls[0], "saying “I'm late.”?", "I've sent")
+}
+
 func TestTheServerIsMadeToIndexBeforeTheFirstSearch(t *testing.T) {
 	b := newBed(t)
 	b.deliver("S", "From: ann@example.org\nSubject: The lease\n\nSigned.\n")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 	"jarvis/agent/tool"
 	"jarvis/internal/problem"
+	"jarvis/internal/spoken"
 )
 
 const (
@@ -79,17 +81,55 @@ func (m *Mail) remember(headers []header) {
 	}
 }
 
-// pick takes a number in the last list, or 0 for the message last read.
-func (m *Mail) pick(number int) (header, error) {
+// A place picks from the list just given.
+type place struct {
+	Number int    `json:"number,omitempty" jsonschema:"its place in the list just given; -1 is the last"`
+	Sender string `json:"sender,omitempty" jsonschema:"who sent it, of those in the list just given"`
+	Next   bool   `json:"next,omitempty" jsonschema:"the one after the one just read"`
+}
+
+// pick takes no place for the message last read.
+func (m *Mail) pick(p place) (header, error) {
+	isMeant := m.sentBy(p.Sender)
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	at := p.Number - 1
 	switch {
-	case number == 0 && m.opened != nil:
+	case p.Next:
+		if at = 1 + slices.IndexFunc(m.listed, func(h header) bool { return m.opened != nil && h.uid == m.opened.uid }); at > 0 && at == len(m.listed) {
+			return header{}, problem.New("That was the last one.")
+		}
+	case p.Number == -1:
+		at = len(m.listed) - 1
+	case p.Number == 0 && m.opened != nil && (p.Sender == "" || isMeant(*m.opened)):
 		return *m.opened, nil
-	case number < 1 || number > len(m.listed):
+	case p.Sender != "":
+		at = slices.IndexFunc(m.listed, isMeant)
+	}
+	if at < 0 || at >= len(m.listed) {
 		return header{}, problem.New("I don't know which email you mean; have me find or read it first.")
 	}
-	return m.listed[number-1], nil
+	return m.listed[at], nil
+}
+
+// sentBy goes by a contact's address where there is one, since anyone can take a name.
+func (m *Mail) sentBy(who string) func(header) bool {
+	who = strings.TrimRight(who, "?.!")
+	var address string
+	if who != "" {
+		known, _ := m.Contacts.Email(who) // A stranger is found by name alone.
+		address = known.Address
+	}
+	return func(h header) bool {
+		if len(h.From) == 0 || who == "" {
+			return false
+		}
+		if address != "" {
+			return strings.EqualFold(address, h.From[0].Addr())
+		}
+		name := spoken.Words(h.From[0].Name + " " + h.From[0].Mailbox)
+		return !slices.ContainsFunc(spoken.Words(who), func(word string) bool { return !slices.Contains(name, word) })
+	}
 }
 
 func (m *Mail) describe(h header) string {
@@ -161,8 +201,8 @@ func (m *Mail) search(ctx context.Context, q query) (result tool.Result, _ error
 
 type readArgs struct {
 	query
-	Number int `json:"number,omitempty" jsonschema:"its place in the list just given; by default, the newest that fits"`
-	Count  int `json:"count,omitempty" jsonschema:"how many to get, up to 5, for a summary"`
+	place
+	Count int `json:"count,omitempty" jsonschema:"how many to get, up to 5, for a summary"`
 }
 
 func (m *Mail) read(ctx context.Context, a readArgs) (result tool.Result, _ error) {
@@ -187,12 +227,13 @@ func (m *Mail) read(ctx context.Context, a readArgs) (result tool.Result, _ erro
 }
 
 func (m *Mail) choose(b *mailbox, a readArgs) ([]header, error) {
-	if a.Number == 0 {
+	h, err := m.pick(a.place)
+	if a.place == (place{}) || a.Sender != "" && err != nil {
+		a.From = cmp.Or(a.From, a.Sender)
 		headers, err := m.find(b, a.query, min(max(a.Count, 1), mostListed))
 		m.remember(headers)
 		return headers, err
 	}
-	h, err := m.pick(a.Number)
 	if err != nil {
 		return nil, err
 	}

@@ -30,12 +30,12 @@ const (
 type newArgs struct {
 	To      string `json:"to" jsonschema:"a contact's name or an address; several are parted by commas"`
 	Subject string `json:"subject,omitempty"`
-	Text    string `json:"text" jsonschema:"the whole message, as the recipient is to read it"`
+	Text    string `json:"text,omitempty" jsonschema:"the whole message, as the recipient is to read it"`
 }
 
 type replyArgs struct {
-	Text   string `json:"text" jsonschema:"the whole reply, as the recipient is to read it"`
-	Number int    `json:"number,omitempty" jsonschema:"the email's place in the list just given; by default, the one just read"`
+	Text string `json:"text,omitempty" jsonschema:"the whole reply, as the recipient is to read it"`
+	place
 }
 
 // A letter is all that is sent. It is fixed before the owner is asked.
@@ -64,6 +64,28 @@ func (l letter) ReadBack() string {
 	return fmt.Sprintf("email %s, with the subject “%s”, saying “%s”", l.Recipients(), l.subject, l.text)
 }
 
+// askText is the result of a letter that has no text yet.
+var askText = tool.Result{Reply: "What shall it say?", Expects: []string{`[say [that] | tell (him | her | them) [that]] {text:"message"...}`}}
+
+// legible lets a missing text pass, to be asked for.
+func legible(text string) error {
+	if text == "" {
+		return nil
+	}
+	return outbox.Legible(text, maxText)
+}
+
+// askingFirst spares the owner a confirmation for a letter that will only be asked about.
+func askingFirst(t tool.Tool) tool.Tool {
+	t.Weigh = func(args tool.Args) (tool.Effect, bool) {
+		if args["text"] == nil || args["text"] == "" {
+			return tool.Act, false
+		}
+		return tool.Confirm, false
+	}
+	return t
+}
+
 func (m *Mail) compose(a newArgs) (letter, error) {
 	l := letter{subject: strings.TrimSpace(a.Subject), text: a.Text}
 	if _, err := m.account(); err != nil {
@@ -82,14 +104,14 @@ func (m *Mail) compose(a newArgs) (letter, error) {
 		}
 		l.to = append(l.to, recipient)
 	}
-	return l, outbox.Legible(l.text, maxText)
+	return l, legible(l.text)
 }
 
 func (m *Mail) answer(a replyArgs) (letter, error) {
 	if _, err := m.account(); err != nil {
 		return letter{}, err
 	}
-	h, err := m.pick(a.Number)
+	h, err := m.pick(a.place)
 	if err != nil {
 		return letter{}, err
 	}
@@ -104,7 +126,7 @@ func (m *Mail) answer(a replyArgs) (letter, error) {
 	if !strings.HasPrefix(strings.ToLower(subject), "re:") {
 		subject = "Re: " + subject
 	}
-	return letter{[]contacts.Recipient{to}, subject, a.Text, &h}, outbox.Legible(a.Text, maxText)
+	return letter{[]contacts.Recipient{to}, subject, a.Text, &h}, legible(a.Text)
 }
 
 func (m *Mail) render(s Settings, l letter) ([]byte, error) {
@@ -141,6 +163,9 @@ func (m *Mail) draft(ctx context.Context, a newArgs) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if l.text == "" {
+		return askText, nil
+	}
 	source, err := m.render(m.Settings.Get(), l)
 	if err != nil {
 		return tool.Result{}, err
@@ -150,6 +175,9 @@ func (m *Mail) draft(ctx context.Context, a newArgs) (tool.Result, error) {
 }
 
 func (m *Mail) send(ctx context.Context, l letter) (tool.Result, error) {
+	if l.text == "" {
+		return askText, nil
+	}
 	s := m.Settings.Get()
 	source, err := m.render(s, l)
 	if err == nil {
