@@ -68,7 +68,7 @@ func newBook(files map[string]textfile.File) (b book) {
 		r.fault = cmp.Or(files[name].Err, r.fault)
 		for _, phrase := range r.phrases {
 			call := tool.Call{Tool: RunTool, Args: tool.Args{"name": r.Name}}
-			b.phrasings = append(b.phrasings, tool.Phrasing{Pattern: "[run | start | activate | it is] " + phrase, Call: call})
+			b.phrasings = append(b.phrasings, tool.Phrasing{Pattern: "[run | start | activate | it is | [it is] time for] " + phrase, Call: call})
 		}
 		b.routines = append(b.routines, r)
 	}

@@ -58,7 +58,7 @@ func (r *Routines) list(_ context.Context, a listArgs) (tool.Result, error) {
 	if a.Name != "" {
 		found, err := r.find(a.Name)
 		shown := found.shown()
-		reply := fmt.Sprintf("%s will %s.", found.Name, spoken.List(shown.Steps, "and"))
+		reply := fmt.Sprintf("%s will %s.", spoken.Capital(found.Name), spoken.List(shown.Steps, "and"))
 		if len(shown.Triggers) > 0 {
 			reply += " It runs " + spoken.List(shown.Triggers, "and") + "."
 		}

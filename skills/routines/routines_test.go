@@ -28,7 +28,7 @@ func TestARoutineIsMadeRunUndoneAndDeletedByVoice(t *testing.T) {
 	r.say("list my routines", "night mode", "set the mood")
 	r.say("When I say movie time, turn on the porch light, then set the hall light to 30 percent.", "“movie time”", "porch light and set the hall")
 	r.lit(false, false)
-	r.say("Jarvis, movie time please", "Turned on.")
+	r.say("Jarvis, movie time please", "Done.")
 	r.lit(true, true)
 	r.say("undo that")
 	r.lit(false, false)
@@ -70,7 +70,7 @@ func TestFilesAreLiveAndTheirFaultsAreNamed(t *testing.T) {
 	r.say("too late", "late.txt, line 2")
 	r.say("loop", "calls itself")
 	r.porch.before = func() error { return errors.New("broken") }
-	r.say("welcome", "Turned on.", "“Turn on the porch light” failed", "Welcome.TXT, line 3")
+	r.say("welcome", "The rest is done.", "“Turn on the porch light” failed", "Welcome.TXT, line 3")
 	r.lit(true, false)
 	if _, err := r.check(t.Context()); err == nil {
 		t.Error("the check found no fault")
@@ -181,6 +181,8 @@ func TestACommandWaitsAcrossARestart(t *testing.T) {
 	r.say("cancel the scheduled command", "That could be")
 	r.say("cancel lights off", "Cancelled")
 	r.say("turn on the attic light in an hour", "set nothing")
+	r.say("lights on in two hours")
+	r.say("cancel that", "Cancelled “lights on”")
 	r.say("lights on in an hour")
 	r.say("undo that")
 	r.lit(false, false)

@@ -17,7 +17,7 @@ import (
 
 const (
 	runLimit = 3 * time.Minute
-	// allDone is the reply of a run that nobody asked for just now, and that has nothing to tell.
+	// allDone is the reply of a run that has nothing to tell.
 	allDone = "Done."
 )
 
@@ -157,7 +157,18 @@ func (r *Routines) touches(call tool.Call) (things []string) {
 // tellsOfFailure finds a call that worked for only some of its devices.
 func tellsOfFailure(reply string) bool { return strings.Contains(reply, " failed") }
 
-// report gives the steps' replies in their order, and then names those that failed. Unasked, it leaves out what merely worked.
+// confirming are the skills whose actions answer only that they were done.
+var confirming = spoken.SetOf("home media volume radio lists apps")
+
+// isNews reports whether a step that worked has more to say than that.
+func isNews(o tool.Outcome, unasked bool) bool {
+	if o.Call.Effect == tool.Read || tellsOfFailure(o.Reply) {
+		return true
+	}
+	return !unasked && o.Reply != allDone && (o.Call.Effect == tool.Confirm || !confirming[o.Call.Skill])
+}
+
+// report gives the steps' news in their order, and then names those that failed.
 func report(tasks []task, outcomes []tool.Outcome, unread []error, unasked bool) (tool.Result, error) {
 	var said, reasons []string
 	failed, worked := map[string][]string{}, false
@@ -174,8 +185,7 @@ func report(tasks []task, outcomes []tool.Outcome, unread []error, unasked bool)
 			continue
 		}
 		worked = true
-		worthTelling := !unasked || o.Call.Effect == tool.Read || tellsOfFailure(o.Reply)
-		if worthTelling && o.Reply != "" && !slices.Contains(said, o.Reply) {
+		if isNews(o, unasked) && o.Reply != "" && !slices.Contains(said, o.Reply) {
 			said = append(said, o.Reply)
 		}
 	}
@@ -184,6 +194,9 @@ func report(tasks []task, outcomes []tool.Outcome, unread []error, unasked bool)
 	}
 	for _, err := range unread {
 		said = append(said, "One step failed. "+problem.Sentence(err))
+	}
+	if worked && !unasked && (reasons != nil || unread != nil) {
+		said = append(said, "The rest is done.")
 	}
 	reply := cmp.Or(strings.Join(said, " "), allDone)
 	if !worked {
