@@ -42,10 +42,11 @@ func (a *App) dailySkills(book *reminder.Book) []tool.Skill {
 			return o.Result, o.Err
 		},
 	}
-	brief := briefing.New(briefing.Parts{Read: a.asOwner, Now: a.now, Has: map[string]func(context.Context) bool{
-		"weather": sky.HasTown, "news": papers.IsFollowed,
-		"reminders": func(ctx context.Context) bool {
-			return len(book.Between(ctx, a.now(), when.Midnight(a.now(), 1))) > 0
+	brief := briefing.New(briefing.Parts{Read: a.asOwner, Now: a.now, Has: map[string]func(context.Context, time.Time) bool{
+		"weather": func(ctx context.Context, _ time.Time) bool { return sky.HasTown(ctx) },
+		"news":    func(ctx context.Context, _ time.Time) bool { return papers.IsFollowed(ctx) },
+		"reminders": func(ctx context.Context, from time.Time) bool {
+			return len(book.Between(ctx, from, when.Midnight(from, 1))) > 0
 		},
 	}})
 	return append([]tool.Skill{sky.Skill(), papers.Skill(), lists.New(a.Vault, a.now), personal(calendars.Skill()), brief, watch.Skill()}, a.ownSkills(sky.Place)...)

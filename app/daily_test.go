@@ -41,9 +41,10 @@ func TestTheBriefingAndTheOfferOnARainyDay(t *testing.T) {
 	a := openAt(t, home, &hour)
 	expectReplies(t, a,
 		"Brief me.", "Good morning. It's Wednesday, March 10. Here are the headlines",
-		"What's the weather?", "Which town", "Cork.", "Celsius or Fahrenheit?", "Celsius.", "Rain is likely",
+		"What's the weather?", "Which town", "Cork.", "Rain is likely",
 		"Remind me at 5 pm to post my form.", "Reminder set",
 	)
+	expectReplies(t, a, "Brief me.", "Good morning.", "What about tomorrow?", "Here is Thursday, March 11.")
 	turn, err := a.Chat(t.Context(), "Good morning.", false)
 	if must(t, err); !strings.Contains(turn.Reply, "Rain is likely. Your reminder is set for 5 PM today: post your form. Here are") || turn.Marks != tool.Private|tool.Untrusted {
 		t.Errorf("the briefing was %q, marked %v", turn.Reply, turn.Marks)

@@ -14,6 +14,7 @@ import (
 	"jarvis/agent/tool"
 	"jarvis/internal/settings"
 	"jarvis/internal/spoken"
+	"jarvis/internal/when"
 )
 
 //go:embed *.toml
@@ -27,6 +28,19 @@ var parts = map[string]tool.Call{
 	"to do":     {Tool: "list_show", Args: tool.Args{"list": "to do"}},
 	"mail":      {Tool: "email_check", Args: tool.Args{"count_only": true}},
 	"news":      {Tool: "news_get"},
+}
+
+// tomorrows are the calls for the parts that can look ahead.
+func tomorrows(date time.Time) map[string]tool.Call {
+	return map[string]tool.Call{
+		"weather":   {Tool: "weather_get", Args: tool.Args{"date": date.Format(time.DateOnly)}},
+		"calendar":  {Tool: "calendar_list", Args: tool.Args{"when": "tomorrow"}},
+		"reminders": {Tool: "reminder_list", Args: tool.Args{"when": "tomorrow"}},
+	}
+}
+
+type args struct {
+	Tomorrow bool `json:"tomorrow,omitempty"`
 }
 
 // Settings are the [briefing] section.
@@ -48,8 +62,8 @@ func (s *Settings) Validate() error {
 type Parts struct {
 	// Read makes a call that changes nothing, through the dispatcher.
 	Read func(context.Context, tool.Call) tool.Outcome
-	// Has reports whether a part has anything to say, where its tool would answer all the same.
-	Has map[string]func(context.Context) bool
+	// Has reports whether a part has anything to say from a time to the end of its day, where its tool would answer all the same.
+	Has map[string]func(context.Context, time.Time) bool
 	Now func() time.Time
 }
 
@@ -58,8 +72,8 @@ func New(p Parts) tool.Skill {
 	section := settings.Of(func() Settings {
 		return Settings{Parts: []string{"weather", "calendar", "reminders", "mail", "news"}}
 	})
-	give := tool.New("briefing_give", tool.Read, "Tell the day ahead.", func(ctx context.Context, _ struct{}) (tool.Result, error) {
-		return p.give(ctx, section.Get().Parts), nil
+	give := tool.New("briefing_give", tool.Read, "Tell the day ahead.", func(ctx context.Context, a args) (tool.Result, error) {
+		return p.give(ctx, section.Get().Parts, a), nil
 	})
 	give.OwnerOnly = true // Its calls are made in the owner's name.
 	return tool.Skill{
@@ -69,30 +83,36 @@ func New(p Parts) tool.Skill {
 	}
 }
 
-func (p Parts) give(ctx context.Context, names []string) (all tool.Result) {
+func greeting(now time.Time) string {
+	switch {
+	case now.Hour() < 12:
+		return "Good morning."
+	case now.Hour() < 18:
+		return "Good afternoon."
+	}
+	return "Good evening."
+}
+
+func (p Parts) give(ctx context.Context, names []string, a args) (all tool.Result) {
+	from, calls := p.Now(), parts
+	said := []string{greeting(from), from.Format("It's Monday, January 2.")}
+	if a.Tomorrow {
+		from = when.Midnight(from, 1)
+		calls, said = tomorrows(from), []string{from.Format("Here is Monday, January 2.")}
+	}
 	outcomes := make([]tool.Outcome, len(names))
 	var reading sync.WaitGroup // So that dead services wait out their time together.
 	for i, name := range names {
-		if has := p.Has[name]; has == nil || has(ctx) {
-			reading.Go(func() { outcomes[i] = p.Read(ctx, parts[name]) })
+		if has := p.Has[name]; calls[name].Tool != "" && (has == nil || has(ctx, from)) {
+			reading.Go(func() { outcomes[i] = p.Read(ctx, calls[name]) })
 		}
 	}
 	reading.Wait()
-	now := p.Now()
-	greeting := "Good evening."
-	if now.Hour() < 12 {
-		greeting = "Good morning."
-	} else if now.Hour() < 18 {
-		greeting = "Good afternoon."
-	}
-	said := []string{greeting, now.Format("It's Monday, January 2.")}
 	var failed []string
 	var fault tool.Result
 	for i, o := range outcomes {
 		switch {
-		case o.Reply == "" || errors.Is(o.Err, tool.ErrNotSetUp) || slices.Contains(said, o.Reply):
-		case o.Expects != nil:
-			said = append(said, fmt.Sprintf("Ask me for the %s once, to finish setting it up.", names[i]))
+		case o.Reply == "" || errors.Is(o.Err, tool.ErrNotSetUp) || errors.Is(o.Err, tool.ErrGuestProfile) || slices.Contains(said, o.Reply):
 		case o.Err != nil:
 			if failed = append(failed, "the "+names[i]); len(failed) == 1 {
 				fault = o.Result

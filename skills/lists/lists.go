@@ -62,7 +62,7 @@ func New(v *vault.Vault, now func() time.Time) tool.Skill {
 			tool.New("list_show", tool.Read, "Read out a shopping, to-do or other list.", private(k, k.show)),
 		},
 		Phrasings: phrasings,
-		Slots:     map[string]tool.Slot{"item": item, "title": title, "description": description},
+		Slots:     map[string]tool.Slot{"item": item, "goods": goods, "title": title, "description": description},
 		Openings:  []string{"Added to your shopping list,"},
 		Check: func(context.Context) (string, error) {
 			all, err := k.all()

@@ -18,8 +18,12 @@ var (
 	// notFirst point at something instead of naming it, and notLast belong to the command.
 	notFirst = spoken.SetOf(`this that these those it them something anything everything all every to on in from off of and or
 		away out down up is are i you me there what also last first`)
-	notLast  = spoken.SetOf("to on in from of and or the my a an off is are be too also")
-	articles = spoken.SetOf("a an the some more")
+	notLast = spoken.SetOf("to on in from of and or the my a an off is are be too also")
+	// notGoods run out, and no shop has them.
+	notGoods = spoken.SetOf("time luck ideas options money cash patience breath town work office danger order control space room energy range here stock")
+	// notGoodsFirst begin an order or a farewell.
+	notGoodsFirst = spoken.SetOf("go come get check show read tell turn switch set play put make call send open close start stop let see good goodnight goodbye bye thank")
+	articles      = spoken.SetOf("a an the some more")
 )
 
 func title(words []string, _ time.Time) (any, bool) {
@@ -38,4 +42,15 @@ func item(words []string, _ time.Time) (any, bool) {
 	}
 	return strings.Join(words, " "), !notFirst[words[0]] && !notLast[words[len(words)-1]] && !articles[words[0]] &&
 		!slices.ContainsFunc(words, func(word string) bool { return notInItems[word] })
+}
+
+// goods are items plain enough to be taken where no list is named: "flour and brown sugar".
+func goods(words []string, now time.Time) (any, bool) {
+	for part := range strings.SplitSeq(strings.Join(words, " "), " and ") {
+		name := slices.DeleteFunc(strings.Fields(part), func(word string) bool { return articles[word] })
+		if len(name) == 0 || len(name) > 3 || notGoodsFirst[name[0]] || !spoken.IsName(name) || slices.ContainsFunc(name, func(word string) bool { return notGoods[word] }) {
+			return nil, false
+		}
+	}
+	return item(words, now)
 }

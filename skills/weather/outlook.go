@@ -1,9 +1,7 @@
 package weather
 
 import (
-	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"jarvis/internal/when"
@@ -29,10 +27,6 @@ type OutlookDay struct {
 
 // Outlook takes the place and the units as weather_get does.
 func (w *Weather) Outlook(ctx context.Context, place, units string) (Outlook, error) {
-	known, err := chosen.Get(ctx, w.db)
-	if err != nil {
-		return Outlook{}, err
-	}
 	where, err := w.where(ctx, place)
 	if err != nil {
 		return Outlook{}, err
@@ -41,7 +35,7 @@ func (w *Weather) Outlook(ctx context.Context, place, units string) (Outlook, er
 	if err != nil {
 		return Outlook{}, err
 	}
-	r := report{forecast: f, now: w.now().In(f.zone), imperial: strings.EqualFold(cmp.Or(units, known.Units, w.Settings.Get().Units), fahrenheit)}
+	r := report{forecast: f, now: w.now().In(f.zone), imperial: w.isImperial(ctx, units, where)}
 	return Outlook{where.String(), credit, r.byDay()}, nil
 }
 

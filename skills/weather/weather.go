@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,8 +20,7 @@ import (
 const (
 	credit = "Weather data by Open-Meteo.com."
 
-	askTown  = "Which town are you in?"
-	askUnits = "Celsius or Fahrenheit?"
+	askTown = "Which town are you in?"
 
 	celsius, fahrenheit = "celsius", "fahrenheit"
 
@@ -36,7 +36,7 @@ var errNoTown = problem.Wrap(tool.ErrNotSetUp, "The weather has no town yet; ask
 // Settings are the [weather] section. What the owner tells JARVIS outweighs them.
 type Settings struct {
 	Town     string `toml:"town" doc:"Your town, until you tell JARVIS another."`
-	Units    string `toml:"units" doc:"Empty means that JARVIS asks." enum:",celsius,fahrenheit"`
+	Units    string `toml:"units" doc:"Empty means those of your town's country." enum:",celsius,fahrenheit"`
 	Server   string `toml:"server" doc:"Open-Meteo's address, or your own copy's."`
 	Geocoder string `toml:"geocoder" doc:"The address that finds towns."`
 }
@@ -94,7 +94,7 @@ func (w *Weather) Skill() tool.Skill {
 	}
 }
 
-// answers are to the questions of first use.
+// answers are what the owner may choose.
 type answers struct {
 	Home  string `json:"home,omitempty" jsonschema:"only as the answer to which town the user is in"`
 	Units string `json:"units,omitempty" jsonschema:"celsius or fahrenheit, only if the user said"`
@@ -120,9 +120,6 @@ func (w *Weather) get(ctx context.Context, a args) (tool.Result, error) {
 			return tool.Result{Reply: askTown, Expects: []string{"<town_answer>"}}, nil
 		}
 	}
-	if known.Units+w.Settings.Get().Units == "" {
-		news.Units = a.Units
-	}
 	var opening string
 	if news != (answers{}) {
 		learnt, err := w.set(ctx, news)
@@ -131,13 +128,7 @@ func (w *Weather) get(ctx context.Context, a args) (tool.Result, error) {
 		} else if err != nil {
 			return tool.Result{}, err
 		}
-		if news.Home != "" {
-			opening = learnt.Reply + " "
-		}
-	}
-	units := strings.ToLower(cmp.Or(a.Units, known.Units, w.Settings.Get().Units))
-	if units == "" {
-		return tool.Result{Reply: opening + askUnits, Expects: []string{"<units_answer>"}}, nil
+		opening = learnt.Reply + " "
 	}
 	where, err := w.where(ctx, a.Place)
 	if err != nil {
@@ -147,7 +138,7 @@ func (w *Weather) get(ctx context.Context, a args) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
-	r := report{forecast: f, now: w.now().In(f.zone), imperial: units == fahrenheit}
+	r := report{forecast: f, now: w.now().In(f.zone), imperial: w.isImperial(ctx, a.Units, where)}
 	if a.Place != "" {
 		r.in = " in " + where.String()
 	}
@@ -177,6 +168,21 @@ func (w *Weather) set(ctx context.Context, a answers) (tool.Result, error) {
 		fresh.Town, reply = &found, "I'll give the weather for "+found.String()+"."
 	}
 	return tool.Result{Reply: reply, Undo: func(ctx context.Context) error { return chosen.Set(ctx, w.db, old) }}, chosen.Set(ctx, w.db, fresh)
+}
+
+// usingFahrenheit are the countries and territories whose forecasts do.
+var usingFahrenheit = strings.Fields("US AS GU MP PR VI BS BZ KY FM MH PW")
+
+// isImperial goes by the units asked for, or the owner's, or those of the home town, or else those of the place.
+func (w *Weather) isImperial(ctx context.Context, asked string, place spot) bool {
+	known, _ := chosen.Get(ctx, w.db) // The place was just found through it.
+	if units := cmp.Or(asked, known.Units, w.Settings.Get().Units); units != "" {
+		return strings.EqualFold(units, fahrenheit)
+	}
+	if home, err := w.where(ctx, ""); err == nil {
+		place = home
+	}
+	return slices.Contains(usingFahrenheit, place.CountryCode)
 }
 
 // where finds a place, or by default the owner's town.

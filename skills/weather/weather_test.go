@@ -98,8 +98,9 @@ func TestWeather(t *testing.T) {
 		t.Errorf("with no town it made %d requests, or counted as set up", requests.Load())
 	}
 	say("Atlantis", "I can't find that place. "+askTown)
-	say("I live in Portland, Maine", "I'll give the weather for Portland, Maine. "+askUnits)
-	say("Celsius please", "Right now, it's minus 3 degrees and foggy. For the rest of today, expect 4 to 11 degrees. It should stay dry. "+credit)
+	say("I live in Portland, Maine", "I'll give the weather for Portland, Maine. Right now, it's 27 degrees and foggy. For the rest of today, expect 39 to 52 degrees. It should stay dry. "+credit)
+	say("use Celsius", "I'll give the weather in Celsius.")
+	say("what's the weather", "Right now, it's minus 3 degrees and foggy. For the rest of today, expect 4 to 11 degrees. It should stay dry.")
 
 	start()
 	requests.Store(0)
