@@ -16,7 +16,7 @@ import (
 var openToGuests = []string{
 	"timer", "clock", "home", "volume", "media", "radio", "sums", profile.Name, "weather_get", "news_get",
 	assistant.StopTool, "assistant_mute", "assistant_repeat", "assistant_undo", "assistant_help",
-	routines.RunTool, "later_set", "later_list", "later_cancel", // Each step is checked again.
+	"briefing_give", routines.RunTool, "later_set", "later_list", "later_cancel", // Each step is checked again.
 }
 
 func (h Home) profile() *profile.Profile { return &profile.Profile{Path: h.Path("profile.json")} }

@@ -11,7 +11,7 @@ const seatedName = "guest profile"
 
 var (
 	// ErrGuestProfile refuses what the guest profile doesn't leave open.
-	ErrGuestProfile = problem.New("That isn't open to a guest. The owner can leave guest mode with the PIN, in the window or with: jarvis profile owner")
+	ErrGuestProfile = problem.New("That isn't open to a guest. The owner's PIN ends guest mode.")
 
 	errOwnerAway = problem.New("That needs the owner's approval, which can't be given in guest mode.")
 )

@@ -51,6 +51,14 @@ test('a skill is found, and switched off and on', async () => {
   }
 })
 
+test('the PIN of guest mode is set in the window', async () => {
+  const page = await open('settings/all/profile')
+  await page.getByLabel('New PIN').fill('4711')
+  await page.getByRole('button', { name: 'Set PIN' }).click()
+  await page.getByText('The PIN is set.').waitFor()
+  expect((await api<{ reply: string }>('chat', { text: 'guest mode' })).reply).toContain('Guest mode is on')
+})
+
 test('the system shows its load, its faults, and a long log by the screenful', async () => {
   await api('chat', { text: 'what is 2 plus 2' })
   appendFileSync(join(backend.home, 'jarvis.log'), Array.from({ length: 12_000 }, (_, line) => `<i>line ${line}</i>\n`).join(''))

@@ -23,7 +23,7 @@ const (
 )
 
 var (
-	errNoPIN    = problem.New("Guest mode needs a PIN to leave it with; set one first with: jarvis profile pin")
+	errNoPIN    = problem.New("Guest mode needs a PIN to leave it with; set one in Settings, under Guest mode, or with: jarvis profile pin")
 	errWrongPIN = problem.New("That isn't the PIN; try again.")
 	errIsGuest  = problem.New("The PIN can't be changed in guest mode; leave that first with: jarvis profile owner")
 )

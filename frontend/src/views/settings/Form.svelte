@@ -7,6 +7,7 @@
   import { get, post, sentenceFor } from '../../transport'
   import type { Schemas } from '../../types'
   import Control from './Control.svelte'
+  import GuestPin from './GuestPin.svelte'
   import Secret from './Secret.svelte'
   import Switch from './Switch.svelte'
   import { titleOf } from './titles'
@@ -60,7 +61,7 @@
       {#snippet actions()}
         {#if topic.switchable}<Switch {topic} onswitched={() => form.reload().then(onswitched)} />{/if}
       {/snippet}
-      <p class="quiet">{topic.about} {keys.length + topic.secrets.length === 0 ? 'It has no settings.' : ''} {topic.on ? '' : 'It is switched off.'}</p>
+      <p class="quiet">{topic.about} {keys.length + topic.secrets.length === 0 && name !== 'profile' ? 'It has no settings.' : ''} {topic.on ? '' : 'It is switched off.'}</p>
       <form {onsubmit}>
         {#each keys as key (key)}
           {const shape = $derived(topic.schema.properties?.[key])}
@@ -76,6 +77,7 @@
         </div>
       </form>
     </Panel>
+    {#if name === 'profile'}<GuestPin />{/if}
     {#if topic.secrets.length > 0 && !only}
       <Panel title="Secrets">
         <p class="quiet">They go to the system's keyring, and are never shown again.</p>

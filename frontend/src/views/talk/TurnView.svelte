@@ -11,6 +11,7 @@
   // The card has today's forecast, which would belie an older reply.
   const forecastLifeMs = 15 * 60_000
   const forecast = $derived(Date.now() - Date.parse(turn.at) < forecastLifeMs && turn.calls.find(({ tool, ok }) => ok && tool === 'weather_get'))
+  const asked = $derived(/\?( |$)/.test(turn.reply))
   const sources = $derived(sourcesOf(turn))
 </script>
 
@@ -23,7 +24,7 @@
     {#if turn.heard && turn.took_ms}<span>{duration(turn.took_ms)}</span>{/if}
     {#if turn.heard && turn.route}<span class="route">{turn.route}</span>{/if}
     {#each turn.calls as call, index (index)}
-      <span class={{ warning: !call.ok }} title={argumentsOf(call)}>{call.tool}{call.ok ? '' : ' (not done)'}</span>
+      <span class={{ warning: !call.ok && !asked }} title={argumentsOf(call)}>{call.tool}{call.ok ? '' : asked ? ' (asked)' : ' (not done)'}</span>
     {/each}
     {#if sources.length > 0}<cite>from {sources.join(', ')}</cite>{/if}
   </p>
