@@ -130,7 +130,7 @@ func todoScript(storage string) script {
 func TestASiteGoesFromWordsToApproved(t *testing.T) {
 	b, ctx := newBed(t, todoScript("localStorage").model), t.Context()
 	plan := b.comesTo(Proposed)(b.Create(ctx, "a todo app with local storage", 0))
-	has(t, b.Describe(plan), "PLAN-20270102-001: Todo app.", "1. Write the page (index.html).", "2. Keep the items (app.js).", "3. Test it.")
+	has(t, b.Describe(plan), "Plan 1: Todo app.", "1. Write the page (index.html).", "2. Keep the items (app.js).", "3. Test it.")
 	has(t, errorOf(b.Approve(ctx, "1", "")), "waits for your word")
 	if _, err := os.Stat(b.Dir); err == nil {
 		t.Error("something ran before the owner's word")

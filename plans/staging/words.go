@@ -36,7 +36,7 @@ func (p *Plans) Status(plan Plan) string {
 	case Testing:
 		return spoken.OneLine(name + " is written, and is being tested. " + p.Engine.Question(plan.ID))
 	case Tested:
-		return fmt.Sprintf("%s has passed its tests. Look at it in the window or in staging/tested, and say “approve %s”.", name, label)
+		return fmt.Sprintf("%s has passed its tests. Look at it in the Workshop, and say “approve %s”.", name, label)
 	case Approved:
 		return fmt.Sprintf("%s is approved, and its files are in staging, in JARVIS's folder.\n\n```\n%s\n```", name, p.folder(Accepted, plan.ID))
 	case Phase(plans.Failed):
@@ -48,7 +48,7 @@ func (p *Plans) Status(plan Plan) string {
 // Describe gives a plan's steps, files and tools.
 func (p *Plans) Describe(plan Plan) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s.\n\n", plan.ID, plan.Title())
+	fmt.Fprintf(&text, "%s: %s.\n\n", spoken.Capital(p.Label(plan.ID)), plan.Title())
 	if sender := plan.Data[senderKey]; sender != "" {
 		fmt.Fprintf(&text, "It came from %s, which asked: %s\n\n", sender, spoken.OneLine(plan.Task))
 	}

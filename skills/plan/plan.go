@@ -135,7 +135,7 @@ func (s skill) drafted(ctx context.Context, plan staging.Plan, err error) (tool.
 	}
 	reply := s.Describe(plan)
 	if plan.Phase == staging.Drafting {
-		reply = fmt.Sprintf("I'm drafting %s, and will show it when it's ready.", plan.ID)
+		reply = fmt.Sprintf("I'm drafting %s, and will show it when it's ready.", s.Label(plan.ID))
 		s.WhenDrafted(plan.ID, func(ctx context.Context, plan staging.Plan) {
 			if result, err := s.tell(ctx, plan, s.Describe(plan)); err == nil {
 				s.Announce(tool.Notice{Text: result.Reply, Marks: result.Marks, Awaited: true})
@@ -179,7 +179,7 @@ func (s skill) cancel(ctx context.Context, a idArgs) (tool.Result, error) {
 }
 
 func (s skill) rerun(ctx context.Context, a idArgs) (tool.Result, error) {
-	return s.on(ctx, a, s.Rerun, func(p staging.Plan) string { return fmt.Sprintf("The copy is %s. %s", p.ID, s.Status(p)) })
+	return s.on(ctx, a, s.Rerun, func(p staging.Plan) string { return fmt.Sprintf("The copy is %s. %s", s.Label(p.ID), s.Status(p)) })
 }
 
 func (s skill) approve(ctx context.Context, a idArgs) (tool.Result, error) {

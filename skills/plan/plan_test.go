@@ -110,7 +110,7 @@ func TestPhrasings(t *testing.T) {
 			t.Errorf("%q gave %s, want %s", text, got, want)
 		}
 	}
-	for text, want := range map[string]string{"cancel": "plan_cancel", "yes, go ahead": "plan_proceed", "change the plan to use React": "plan_modify", "add dark mode to the plan": "plan_modify"} {
+	for text, want := range map[string]string{"cancel": "plan_cancel", "yes, go ahead": "plan_proceed", "change the plan to use React": "plan_modify", "add dark mode to the plan": "plan_modify", "what's the plan": "plan_show"} {
 		if call, _ := match(t, text, "plan_create"); call.Tool != want {
 			t.Errorf("after a plan, %q gave %v", text, call)
 		}
@@ -124,7 +124,7 @@ func TestProceedMeansThePlanJustShown(t *testing.T) {
 	b := newBed(t, time.Hour)
 	close(b.may)
 	b.say(t, "proceed", "no plans yet")
-	b.say(t, "build a todo app", "PLAN-20270102-001: Todo app.")
+	b.say(t, "build a todo app", "Plan 1: Todo app.")
 	b.say(t, "modify plan: add dark mode", "Say proceed")
 	_, err := b.Push(t.Context(), "n8n", "something else", nil)
 	testbed.Must(t, err)
@@ -150,7 +150,7 @@ func TestProceedMeansThePlanJustShown(t *testing.T) {
 
 func TestASlowDraftIsAnnounced(t *testing.T) {
 	b := newBed(t, 0)
-	b.say(t, "build a todo app", "I'm drafting PLAN-20270102-001")
+	b.say(t, "build a todo app", "I'm drafting plan 1")
 	b.say(t, "proceed", "is being drafted")
 	close(b.may)
 	if notice := <-b.notices; !strings.Contains(notice.Text, "1. Write it (index.html).") {
