@@ -96,6 +96,9 @@ func (t *turn) record(outcomes []tool.Outcome, approval *tool.Approval) {
 	t.approval = approval.ID
 	t.mark(approval.Marks())
 	t.tell(approval.Question)
+	if t.caller.Origin == tool.Voice && approval.NeedsHand() {
+		t.tell(problem.Sentence(tool.ErrNeedsHand))
+	}
 }
 
 // report is record with the tools' own replies.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"jarvis/internal/problem"
 )
 
 // A Driver stands for one device, and implements any of the abilities below. Each method returns
@@ -17,6 +19,9 @@ type Driver interface {
 // ErrUnable is returned, with nothing sent, for an ability that this one device lacks: colour on a white bulb.
 // Such a device is left out of a group without a word.
 var ErrUnable = errors.New("the device lacks the ability")
+
+// ErrNoStation is a Tuner's error if none is named and it has played none.
+var ErrNoStation = problem.New("Name a station or a kind of music the first time.")
 
 // A VolumeLimit is the cause of an Amplifier's refusal to go above it.
 type VolumeLimit int

@@ -43,6 +43,8 @@ type Order struct {
 	// Purpose and Favours, if set, choose among players that the aim leaves open.
 	Purpose Purpose
 	Favours func(Device) bool
+	// Together takes all the players that are then left, if they share a room.
+	Together bool
 	// Patience, if set, replaces the usual.
 	Patience time.Duration
 }

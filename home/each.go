@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -98,6 +99,9 @@ func failure(devices []Device, errs []error) error {
 	}
 	if failed == nil {
 		return nil
+	}
+	if len(devices) == 1 && problem.Known(errs[0]) && (devices[0].IsBuiltIn() || strings.Contains(remedy, devices[0].Name)) { // Naming it would add nothing.
+		return errs[0]
 	}
 	return problem.Wrap(errors.Join(errs...), "That failed for %s. %s", Names(failed, "and"), remedy)
 }

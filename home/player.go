@@ -48,7 +48,8 @@ func (h *Home) among(ctx context.Context, order Order, found Found, isAble func(
 			return nil, false, ErrNothingPlays
 		}
 	}
-	return able, len(able) > 1, nil
+	apart := slices.ContainsFunc(able, func(d Device) bool { return !sharesRoom(d, able[:1]) })
+	return able, len(able) > 1 && (apart || !order.Together), nil
 }
 
 // likeliest narrows the able players by each sign in turn. The others may show where the sound is.

@@ -58,6 +58,11 @@ type Approval struct {
 // ByGuest reports whether the question went to a remote guest, so that the owner has yet to be told.
 func (a *Approval) ByGuest() bool { return a.caller.Client.Guest }
 
+// NeedsHand reports whether a spoken "yes" won't do.
+func (a *Approval) NeedsHand() bool {
+	return slices.ContainsFunc(a.batch, func(p prepared) bool { return p.tool.ByHand })
+}
+
 func (a *Approval) is(other *Approval) bool { return a == other }
 
 // An Answer is the owner's word on an approval.
@@ -195,7 +200,7 @@ func (a *Approval) admits(origin Origin, now time.Time) error {
 		return nil
 	case a.read.IsZero():
 		return errUnheard
-	case origin == Voice && (now.Sub(a.read) > spokenLife || slices.ContainsFunc(a.batch, func(p prepared) bool { return p.tool.ByHand })):
+	case origin == Voice && (now.Sub(a.read) > spokenLife || a.NeedsHand()):
 		return ErrNeedsHand
 	}
 	return nil

@@ -142,6 +142,9 @@ func (d *Dispatcher) prepareAt(call Call, depth int, stepsLeft *int) prepared {
 	if p.args, p.err = p.tool.decode(p.call.Args); p.err == nil && p.tool.Weigh != nil {
 		p.tool.Effect, p.tool.ByHand = p.tool.Weigh(p.call.Args)
 	}
+	if p.err == nil && p.tool.Effect == Confirm && p.tool.Vet != nil {
+		p.err = p.tool.Vet(p.call.Args)
+	}
 	p.allowance = Allowance{p.tool.Name, p.tool.Source}
 	plan, compound := p.args.(Plan)
 	if compound && p.err == nil {

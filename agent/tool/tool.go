@@ -119,7 +119,9 @@ type Tool struct {
 	// always allow the tool, which makes it an Act for as long as the fingerprint stays the same.
 	Source string
 	// Weigh, if set, gives the Effect and ByHand of one call, where they follow its target: a garage relay is a door.
-	Weigh  func(Args) (effect Effect, byHand bool)
+	Weigh func(Args) (effect Effect, byHand bool)
+	// Vet, if set, refuses a Confirm that is sure to fail, so that nobody is asked for nothing.
+	Vet    func(Args) error
 	Schema *jsonschema.Schema
 
 	decode func(Args) (any, error)

@@ -78,15 +78,19 @@ func TestTheSimulatedHomeObeysWithNoModel(t *testing.T) {
 		{"Switch Denon to PC", "Switched to PC.", func() bool { return h.receiver.State().Input == "GAME" }},
 		{"Denon preset 2", "Switched to Quick Select 2.", nil},
 		{"system status", "percent busy", nil},
-		{"browse Plex", "There is ", nil},
+		{"browse Plex", "I found ", nil},
 		{"headphones mode", "Switched to Headphones.", func() bool { return h.receiver.State().Input == "AUX1" }},
 		{"open Netflix on the TV", "Switched to Netflix.", func() bool { return strings.Contains(h.tv.State().App, "netflix") }},
+		{"switch to the Shield", "Switched to Shield.", func() bool {
+			return h.receiver.State().Input == "MPLAY" && strings.Contains(h.tv.State().App, "hdmi1")
+		}},
+		{"open Netflix on the TV", "Switched to Netflix.", nil},
 		{"Switch Denon to PC", "Switched to PC.", nil},
-		{"night mode", "", func() bool {
+		{"night mode", "Done.", func() bool {
 			_, level, _ := lamp("Floor lamp")
 			return level == 20 && h.receiver.State().Input == "AUX1"
 		}},
-		{"set the mood", "", func() bool {
+		{"set the mood", "Done.", func() bool {
 			_, _, x := lamp("Floor lamp")
 			return x > 0.6 && strings.Contains(h.tv.State().App, "hdmi1") && h.shield.State().Link != ""
 		}},
@@ -98,11 +102,12 @@ func TestTheSimulatedHomeObeysWithNoModel(t *testing.T) {
 		{"turn the system volume down", "Volume set.", func() bool { return h.receiver.State().Volume > 30 }},
 		{"mute my computer", "Muted.", func() bool { return !h.receiver.State().Muted }},
 		{"press back on the Shield", "Pressed.", nil},
-		{"what's new on Plex", "There is ", nil},
+		{"what's new on Plex", "I found ", nil},
 		{"continue watching", "Playing ", func() bool { return h.plex.State().Players["Home theatre"].Title == "Sintel" }},
 		{"play Big Buck Bunny", "Playing Big Buck Bunny.", nil},
 		{"pause", "Paused.", func() bool { return !h.plex.State().Players["Home theatre"].Playing }},
 		{"resume", "Resumed.", func() bool { return h.plex.State().Players["Home theatre"].Playing }},
+		{"let's watch a film", "I found ", nil},
 		{"Play Nova radio", "Nova", nil},
 		{"Play Radio Nova", "Nova", nil},
 		{"what's playing on the radio", "Radio is playing", nil},
@@ -121,6 +126,14 @@ func TestTheSimulatedHomeObeysWithNoModel(t *testing.T) {
 	}
 	if calls := a.Brain.Resolve("stop", true).Calls; calls[0].Tool != assistant.StopTool {
 		t.Errorf("with the radio off, stop is %v", calls)
+	}
+
+	say(t, a, "what's new on Plex", "I found Big Buck Bunny and Caminandes")
+	for number, want := range map[int]string{1: "Playing Big Buck Bunny", -1: "Playing Caminandes", 3: "no such one"} {
+		outcomes, _ := a.Brain.Dispatcher.Dispatch(t.Context(), tool.Caller{Origin: tool.Typed}, tool.Call{Tool: "media_play", Args: tool.Args{"number": number}})
+		if !strings.Contains(outcomes[0].Reply, want) {
+			t.Errorf("number %d gave %q", number, outcomes[0].Reply)
+		}
 	}
 
 	testbed.Must(t, a.Gear.Remove(a.Gear.Units()[slices.IndexFunc(a.Gear.Units(), func(u gear.UnitStatus) bool { return u.Brand == "shield" })].Key))

@@ -90,7 +90,9 @@ func (s *server) get(ctx context.Context, path string) (container, error) {
 func (s *server) list(ctx context.Context, shelf home.Shelf, item home.Item) (entries []entry, err error) {
 	k, narrowed := kinds[item.Kind]
 	paths := []string{"/hubs/search?limit=10&query=" + url.QueryEscape(strings.Replace(item.Query, " by ", " ", 1))}
-	switch {
+	switch _, episode, hasSeries := strings.Cut(item.Query, ", "); {
+	case shelf == home.Matching && hasSeries: // An episode's name, as it is listed, is no one title.
+		paths = append(paths, "/hubs/search?limit=10&query="+url.QueryEscape(episode))
 	case shelf == home.Unfinished:
 		paths[0] = "/hubs/continueWatching/items?" + page
 	case shelf == home.Recent:

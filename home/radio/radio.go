@@ -139,7 +139,7 @@ func (r *Radio) choose(ctx context.Context, wanted string) ([]station, error) {
 	if wanted == "" {
 		last, err := lastStation.Get(ctx, r.db)
 		if err == nil && last.Address == "" {
-			err = problem.New("Name a station or a kind of music the first time.")
+			err = home.ErrNoStation
 		}
 		return []station{last}, err
 	}

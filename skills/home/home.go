@@ -39,6 +39,7 @@ func New(h *home.Home) tool.Skill {
 		}
 		return tool.Confirm, true
 	}
+	power.Vet, cover.Vet, lock.Vet = t.vet(t.toTurnOn), t.vet(only(home.Covers)), t.vet(only(home.Lock))
 	return tool.Skill{
 		Name: "home", Does: "run your home", Many: h.Many, Lacks: h.Lacks, Names: h.Words, Check: h.Check(home.Any, "Your home"),
 		Tools: []tool.Tool{
@@ -68,6 +69,14 @@ func (t tools) weigh(kindsFor func(home.Aim) home.Kind, opens func(tool.Args) bo
 			return tool.Confirm, false
 		}
 		return tool.Act, false
+	}
+}
+
+func (t tools) vet(kindsFor func(home.Aim) home.Kind) func(tool.Args) error {
+	return func(args tool.Args) error {
+		aim := aimOf(args)
+		_, err := t.Choose(order(aim, kindsFor(aim)))
+		return err
 	}
 }
 

@@ -221,13 +221,20 @@ func TestOpeningAWayInNeedsAHand(t *testing.T) {
 		return errors.Is(err, tool.ErrNeedsHand)
 	}
 	for text, want := range map[string]bool{
-		"unlock the front door": true, "unlock all the doors": true, "open the gate": true, "set the gate to 10%": true,
+		"unlock the front door": true, "open the front door": true, "unlock all the doors": true, "open the gate": true, "set the gate to 10%": true,
 		"turn on the garage relay": true, "open the curtains and the gate": true,
 		"lock the back door": false, "close the gate": false, "open the curtains": false, "turn on the garage light": false,
 	} {
-		if needsHand(furnished(t), text) != want || needsHand(emptyHouse(t), text) != want {
+		if needsHand(furnished(t), text) != want {
 			t.Errorf("%q should need a hand: %v", text, want)
 		}
+		emptyHouse(t).expect(text, "", "isn't set up")
+	}
+	for _, text := range []string{"open the cellar door", "unlock the side door", "turn on the gate relay in the attic"} {
+		furnished(t).expect(text, "", "I can't find")
+	}
+	if match, _ := furnished(t).match("open the front door"); match.Calls[0].Tool != "lock_set" {
+		t.Errorf("opening a lock gave %v", match.Calls)
 	}
 	h := furnished(t)
 	if !needsHand(h, "turn on everything") || needsHand(furnished(t), "turn on everything except the garage") {
@@ -411,11 +418,14 @@ func TestRepliesSayWhatHolds(t *testing.T) {
 		{"which lights are on", "", "Hall Light and Spots are on. The rest are off."},
 		{"which lights in here are on", "", "Main Light is off."},
 		{"are the curtains open", "", "Curtains is 40 percent open."},
+		{"is the garden open", "", "Gate is closed."},
 		{"what input is the TV on", "", "TV is set to HDMI 2."},
 		{"louder", "tv", "Volume set."},
 		{"a bit more", "tv", "Volume set."},
 		{"what's the volume", "", "TV is at volume 50."},
 		{"close the front door", "", "Front Door is a lock, which can't do that."},
+		{"turn the heating up", "study heat", "Temperature set to 19 degrees."},
+		{"a bit warmer", "study heat", "Temperature set to 20 degrees."},
 		{"start the vacuum", "rover", "Rover is starting."},
 		{"send the vacuum home", "rover", "Rover is going home."},
 	} {

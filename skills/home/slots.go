@@ -33,6 +33,7 @@ func slots(h *home.Home) map[string]tool.Slot {
 	sensor := of(home.Sensor)
 	heated := h.Slot(home.Want{Kinds: home.Thermostat | home.Sensor, Places: true})
 	lit := h.Slot(home.Want{Kinds: home.Light, Places: true})
+	lock := of(home.Lock | home.Door)
 	excepting := func(words []string, now time.Time) (any, bool) {
 		if !home.HasException(words) {
 			return nil, false
@@ -57,6 +58,17 @@ func slots(h *home.Home) map[string]tool.Slot {
 		"spot": func(words []string, now time.Time) (any, bool) {
 			target, ok := lit(words, now)
 			return target, ok && !tooPlain[target.(string)]
+		},
+		// latch is a door that has a lock and no motor, so that to open it is to unlock it.
+		"latch": func(words []string, now time.Time) (any, bool) {
+			target, ok := lock(words, now)
+			if !ok {
+				return nil, false
+			}
+			aim := home.Aim{Target: target.(string)}
+			_, noLock := h.Find(aim, home.Lock)
+			_, noMotor := h.Find(aim, home.Covers)
+			return target, noLock == nil && noMotor != nil
 		},
 		// A list of exceptions may outgrow one slot, and its end must not pass for another command.
 		"excepting": excepting, "excepting_off": around(off, excepting),

@@ -12,19 +12,20 @@ import (
 
 type stateArgs struct {
 	home.Aim
-	Measure string `json:"measure,omitempty" jsonschema:"temperature, brightness, input or locked, if the user asked about just that"`
+	Measure string `json:"measure,omitempty" jsonschema:"temperature, brightness, input, open or locked, if the user asked about just that"`
 }
 
 // measured gives the kinds that have each measure.
 var measured = map[string]home.Kind{
 	"": home.Any, "temperature": home.Thermostat | home.Sensor, "brightness": home.Light, "input": home.Player, "locked": home.Lock,
+	"open": home.Covers | home.Lock,
 }
 
 // state tells of every device that the target may mean, which is quicker than asking which.
 func (t tools) state(ctx context.Context, a stateArgs) (result tool.Result, err error) {
 	kinds, known := measured[a.Measure]
 	if !known {
-		return result, problem.New("The measure can be temperature, brightness, input or locked; leave it out for anything else.")
+		return result, problem.New("The measure can be temperature, brightness, input, open or locked; leave it out for anything else.")
 	}
 	found, err := t.Reached(ctx, order(a.Aim, kinds))
 	if err != nil {
@@ -53,6 +54,8 @@ func (t tools) state(ctx context.Context, a stateArgs) (result tool.Result, err 
 	}
 	if off := sharing["off"]; len(off) > 2 && sentences != nil && trouble == nil {
 		sentences = append(sentences, "The rest are off.")
+	} else if len(off) > 2 && trouble == nil {
+		sentences = append(sentences, "They are all off.")
 	} else if off != nil {
 		sentences = append(sentences, saying(off, "off"))
 	}

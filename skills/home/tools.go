@@ -202,6 +202,7 @@ func (t tools) climate(ctx context.Context, a climateArgs) (tool.Result, error) 
 	if (a.Temperature == nil) == (a.Step == 0) {
 		return tool.Result{}, problem.New("Give either a temperature or a step.")
 	}
+	var reached atomic.Pointer[float64]
 	return home.Change(ctx, t.Home, order(a.Aim, home.Thermostat), func(ctx context.Context, d home.Regulator, before home.State) (home.Undo, error) {
 		wanted := before.Setpoint + a.Step
 		if a.Temperature != nil {
@@ -209,8 +210,14 @@ func (t tools) climate(ctx context.Context, a climateArgs) (tool.Result, error) 
 		} else if before.Setpoint == 0 {
 			return nil, problem.New("It isn't set to one temperature just now; tell me which you want.")
 		}
+		reached.Store(&wanted)
 		return func(ctx context.Context) error { return d.SetTemperature(ctx, before.Setpoint) }, d.SetTemperature(ctx, wanted)
-	}, home.Say("Temperature set."))
+	}, func(changed []home.Device) string {
+		if a.Step == 0 || len(changed) > 1 {
+			return "Temperature set."
+		}
+		return fmt.Sprintf("Temperature set to %.4g degrees.", *reached.Load())
+	})
 }
 
 type fanArgs struct {

@@ -59,6 +59,10 @@ func (t tools) playersOf(library home.Device) []home.Device {
 }
 
 func (t tools) carryOn(ctx context.Context, a playArgs) (tool.Result, error) {
+	a, err := t.picked(a)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	o := orderFor(a)
 	o.Favours, o.Lacking = isLibrary, "Nothing here keeps your place; set up Plex for that."
 	return home.Start(ctx, t.Home, o, func(ctx context.Context, player home.Continuer) (string, error) { return player.Continue(ctx, a.Item) })
@@ -82,10 +86,27 @@ func (t tools) browse(ctx context.Context, a browseArgs) (tool.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, home.SearchTime)
 	defer cancel()
 	titles, err := found.Devices[at].Driver.(home.Library).Browse(ctx, a.Shelf, home.Item{Query: a.Query, Kind: a.Kind})
-	if len(titles) == 0 {
+	titles = titles[:min(len(titles), maxListed)]
+	if t.listed.Store(&titles); len(titles) == 0 {
 		return tool.Result{Reply: "I found nothing there."}, err
 	}
-	return tool.Result{Reply: "There is " + spoken.List(titles[:min(len(titles), maxListed)], "and") + ".", Marks: tool.Untrusted}, err
+	return tool.Result{Reply: "I found " + spoken.List(titles, "and") + ".", Marks: tool.Untrusted}, err
+}
+
+// picked gives a number its title.
+func (t tools) picked(a playArgs) (playArgs, error) {
+	if a.Number == 0 {
+		return a, nil
+	}
+	titles := *cmp.Or(t.listed.Load(), new([]string))
+	if a.Number == -1 {
+		a.Number = len(titles)
+	}
+	if a.Number < 1 || a.Number > len(titles) {
+		return a, problem.New("I listed no such one; say its title.")
+	}
+	a.Item = home.Item{Query: titles[a.Number-1], Service: "plex"}
+	return a, nil
 }
 
 // status marks its titles, which a station or a stranger's video wrote.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"sync/atomic"
 
 	"jarvis/agent/tool"
 	"jarvis/home"
@@ -14,11 +15,15 @@ import (
 //go:embed *.toml
 var phrasings embed.FS
 
-type tools struct{ *home.Home }
+type tools struct {
+	*home.Home
+	// listed are the titles that the library last gave, which a number picks from.
+	listed *atomic.Pointer[[]string]
+}
 
 // New declares the tools.
 func New(h *home.Home) tool.Skill {
-	t := tools{h}
+	t := tools{h, new(atomic.Pointer[[]string])}
 	return tool.Skill{
 		Name: "media", Does: "play music", Many: h.Many, Check: h.Check(home.Player, "Playback"),
 		Tools: []tool.Tool{
@@ -82,9 +87,14 @@ func (t tools) control(ctx context.Context, a controlArgs) (tool.Result, error) 
 type playArgs struct {
 	home.Aim
 	home.Item
+	Number int `json:"number,omitempty" jsonschema:"its place in the list that the library just gave; -1 is the last"`
 }
 
 func (t tools) play(ctx context.Context, a playArgs) (tool.Result, error) {
+	a, err := t.picked(a)
+	if err != nil {
+		return tool.Result{}, err
+	}
 	if t.ownsFilm(ctx, a) {
 		a.Kind, a.Service = "video", "plex"
 	}

@@ -30,6 +30,11 @@ func (t tools) choose(ctx context.Context, a selectArgs) (tool.Result, error) {
 	o.Purpose, o.Patience, o.Lacking = 0, selectTime, "No player has an input, app or mode called "+a.Option+"; check its name."
 	o.Suits = func(d home.Device) bool { _, _, has := d.Option(a.Option, menus...); return has }
 	o.Favours = func(d home.Device) bool { _, _, has := d.Option(a.Option, home.Presets); return has }
+	// A source's picture goes through the TV and its sound through the receiver.
+	o.Together = a.Target == "" && !slices.ContainsFunc(t.Devices(home.Player), func(d home.Device) bool {
+		menu, _, has := d.Option(a.Option, menus...)
+		return has && menu != home.Inputs
+	})
 	if found, err := t.Reached(ctx, o); err == nil && a.Target != "" && len(found.Devices) == 1 && !o.Suits(found.Devices[0]) {
 		return tool.Result{}, lacks(ctx, found.Devices[0], a)
 	}

@@ -113,6 +113,8 @@ func slots(h *home.Home) map[string]tool.Slot {
 
 var (
 	vague      = spoken.SetOf("a an some something anything my out for over")
+	picking    = spoken.SetOf("first second third fourth fifth sixth seventh eighth last other same new different")
+	contrasts  = spoken.SetOf("else different")
 	notScreens = spoken.SetOf("radio computer pc laptop system")
 	notLabels  = spoken.SetOf("on off mute silent standby sleep max maximum full half a an my next previous channel percent % and")
 )
@@ -123,10 +125,16 @@ func label(words []string, _ time.Time) (any, bool) {
 	return strings.Join(words, " "), len(words) <= 3 && !isNumber && home.IsTitle(words) && !slices.ContainsFunc(words, func(word string) bool { return notLabels[word] })
 }
 
+// standsIn finds words that mean a title without being one: "the first one", "something else".
+func standsIn(words []string) bool {
+	last := words[len(words)-1]
+	return len(words) <= 3 && (last == "one" && len(words) > 1 && picking[words[len(words)-2]] || contrasts[last] && vague[words[0]])
+}
+
 func title(words []string, _ time.Time) (any, bool) {
 	text := strings.Join(words, " ")
 	_, isNumber := spoken.Number(words)
-	return text, home.IsTitle(words) && !isNumber && !slices.Contains(services, text) && (!pointers[words[0]] || len(words) > 3) &&
+	return text, home.IsTitle(words) && !isNumber && !slices.Contains(services, text) && (!pointers[words[0]] || len(words) > 3) && !standsIn(words) &&
 		!slices.ContainsFunc(words, func(word string) bool { return elsewhere[word] }) &&
 		!slices.ContainsFunc(notTitles, func(other string) bool { return strings.Contains(" "+text, " "+other) })
 }

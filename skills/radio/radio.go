@@ -35,9 +35,13 @@ func New(h *home.Home) tool.Skill {
 			}
 			order.Aim = home.Aim{}
 		}
-		return home.Start(ctx, h, order, func(ctx context.Context, player home.Tuner) (string, error) {
+		result, err := home.Start(ctx, h, order, func(ctx context.Context, player home.Tuner) (string, error) {
 			return player.Tune(ctx, a.Station)
 		})
+		if errors.Is(err, home.ErrNoStation) {
+			return tool.Result{Reply: "Which station, or what kind of music?", Expects: []string{"[play] [the | some] {station:name}"}}, nil
+		}
+		return result, err
 	}
 	return tool.Skill{
 		Name: "radio", Does: "play the radio", Check: h.Check(home.Player, "The radio"),
