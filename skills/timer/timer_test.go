@@ -267,10 +267,11 @@ func TestAMealsTimersGoByTheirLabelsAlone(t *testing.T) {
 		k.says("set a timer for the boiled eggs for 6 minutes", "Timer started for boiled eggs: 6 minutes.")
 		k.says("set an oven timer for 40 minutes", "Timer started for oven: 40 minutes.")
 		k.says("how long is left on the pasta", "Your timer for pasta has 9 minutes left.")
+		k.says("how's the pasta doing", "Your timer for pasta has 9 minutes left.")
 		k.says("which timer goes off next", "Your timer for boiled eggs has 6 minutes left.")
 		k.says("give the eggs another 2 minutes", "Timer changed, with 8 minutes left.")
 		k.says("are the eggs done yet", "Your timer for boiled eggs has 8 minutes left.")
-		k.says("cancel the pasta", "Timer cancelled. It was the one for pasta.")
+		k.says("cancel the pasta one", "Timer cancelled. It was the one for pasta.")
 		for _, text := range []string{"turn off the oven", "stop the oven", "cancel the pasta"} {
 			if match, ok := k.grammar.Exact(spoken.Words(text), grammar.Moment{}); ok {
 				t.Errorf("%q gave %v", text, match.Calls)
