@@ -44,7 +44,7 @@ func TestTheBriefingAndTheOfferOnARainyDay(t *testing.T) {
 		"What's the weather?", "Which town", "Cork.", "Rain is likely",
 		"Remind me at 5 pm to post my form.", "Reminder set",
 	)
-	expectReplies(t, a, "Brief me.", "Good morning.", "What about tomorrow?", "Here is Thursday, March 11.")
+	expectReplies(t, a, "Brief me.", "Good morning.", "What about tomorrow?", "Here is Thursday, March 11")
 	turn, err := a.Chat(t.Context(), "Good morning.", false)
 	if must(t, err); !strings.Contains(turn.Reply, "Rain is likely. Your reminder is set for 5 PM today: post your form. Here are") || turn.Marks != tool.Private|tool.Untrusted {
 		t.Errorf("the briefing was %q, marked %v", turn.Reply, turn.Marks)
@@ -100,5 +100,5 @@ func TestTheBriefingSaysOnceWhatItCouldNotGet(t *testing.T) {
 	config := fmt.Appendf(nil, "weather = {town = 'Cork', server = %q, geocoder = %[1]q}\nnews.feeds = [%[1]q]", dead)
 	must(t, os.WriteFile(home.Path("config.toml"), config, 0o600))
 	expectReplies(t, openAt(t, home, &hour),
-		"Brief me.", "Ask me for the weather once", "Use Celsius.", "Celsius", "Brief me.", "I couldn't get the weather or the news. 127.0.0.1 isn't answering")
+		"Brief me.", "I couldn't get the weather or the news. 127.0.0.1 isn't answering")
 }

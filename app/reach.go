@@ -103,7 +103,7 @@ func (a *App) telegramBot(eyes screen.Eyes) (bot *telegram.Bot) {
 func planChoices(ctx context.Context, all *staging.Plans, text string) []telegram.Choice {
 	open, _ := all.List(ctx, plans.Filter{Open: true}) // The text says what to type.
 	open = slices.DeleteFunc(open, func(p staging.Plan) bool {
-		return !strings.HasPrefix(text, p.ID+":") && !strings.Contains(text, all.Label(p.ID)+"”")
+		return !all.Describes(text, p.ID) && !strings.Contains(text, all.Label(p.ID)+"”")
 	})
 	if len(open) != 1 {
 		return nil
@@ -114,7 +114,7 @@ func planChoices(ctx context.Context, all *staging.Plans, text string) []telegra
 	switch p := open[0]; {
 	case p.Phase == staging.Tested:
 		return []telegram.Choice{choice("Approve", "approve"), choice("Cancel", "cancel")}
-	case p.Phase == staging.Proposed && strings.HasPrefix(text, p.ID+":"):
+	case p.Phase == staging.Proposed && all.Describes(text, p.ID):
 		return []telegram.Choice{choice("Proceed", "proceed with"), choice("Cancel", "cancel")}
 	case p.Phase == staging.Proposed:
 		return []telegram.Choice{choice("Show", "show")}

@@ -45,10 +45,15 @@ func (p *Plans) Status(plan Plan) string {
 	return fmt.Sprintf("%s was %s; say “proceed with %s” to take it up again.", name, plan.Phase, label)
 }
 
+func (p *Plans) heading(id string) string { return spoken.Capital(p.Label(id)) + ":" }
+
+// Describes reports whether a text is what Describe gave for a plan.
+func (p *Plans) Describes(text, id string) bool { return strings.HasPrefix(text, p.heading(id)) }
+
 // Describe gives a plan's steps, files and tools.
 func (p *Plans) Describe(plan Plan) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %s.\n\n", spoken.Capital(p.Label(plan.ID)), plan.Title())
+	fmt.Fprintf(&text, "%s %s.\n\n", p.heading(plan.ID), plan.Title())
 	if sender := plan.Data[senderKey]; sender != "" {
 		fmt.Fprintf(&text, "It came from %s, which asked: %s\n\n", sender, spoken.OneLine(plan.Task))
 	}
