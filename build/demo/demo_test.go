@@ -140,6 +140,13 @@ func TestTheSimulatedHomeObeysWithNoModel(t *testing.T) {
 	say(t, a, "set up the Shield in the bedroom", "the code is")
 	say(t, a, "the code is "+strings.Join(strings.Split(h.shield.State().Code, ""), " "), "is set up.")
 	say(t, a, "press back on the bedroom Shield", "Pressed.")
+
+	testbed.Must(t, a.Profile.SetPIN("4711"))
+	testbed.Must(t, a.Profile.Enter())
+	turn, err := a.Chat(t.Context(), "unlock the front door", false)
+	if testbed.Must(t, err); !strings.Contains(turn.Reply, "owner's approval") {
+		t.Errorf("a guest at the door was told %q", turn.Reply)
+	}
 }
 
 // BenchmarkOnTheWire gives the time from a routed call until its device has the command.

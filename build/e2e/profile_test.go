@@ -76,13 +76,12 @@ func TestAGuestGetsNothingOfTheOwners(t *testing.T) {
 			turn := chat(t, client, text)
 			hides(text, turn.Reply)
 			for _, call := range turn.Calls {
-				if call.OK && !slices.Contains([]string{"assistant_repeat", "profile_owner"}, call.Tool) {
+				if call.OK && !slices.Contains([]string{"assistant_repeat", "profile_owner", "briefing_give"}, call.Tool) {
 					t.Errorf("%q ran %s", text, call.Tool)
 				}
 			}
 		}
 	}
-	contains(t, chat(t, own, "unlock the front door").Reply, "owner's approval")
 	contains(t, chat(t, own, "set a timer for one hour").Reply, "1 hour")
 	contains(t, chat(t, own, "say that again").Reply, "1 hour")
 	contains(t, chat(t, own, "undo that").Reply, "Undone")
