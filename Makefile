@@ -95,6 +95,7 @@ lint: frontend test-tools $(OUT)/speex/.done
 bench: ONLY ?= Reply|Launch
 bench-full: ONLY ?= .
 bench bench-full: build test-tools $(OUT)/peer/.done
+	@build/setup/system.sh flite
 	go test -c -o $(OUT)/bench ./build/bench
 	$(OUT)/bench -test.bench '$(ONLY)' -test.benchtime 1x -data '$(DATA)' $(ARGS)
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -62,6 +63,19 @@ func conversation(b *testing.B) (sentences []string) {
 	return sentences
 }
 
+// readers fill out the hours. Most are Flite's, which speaks 70 times quicker than life.
+var readers = []string{"slt", "rms", "awb", "kal16", "piper:en_US-john-medium", "slt", "rms", "awb", "kal16", "piper:en_US-ljspeech-medium"}
+
+func readOut(b *testing.B, reader, text string) []float32 {
+	if strings.HasPrefix(reader, "piper") {
+		return voicetest.SayAs(b, reader, text)
+	}
+	wav := filepath.Join(b.TempDir(), "talk.wav")
+	must(b, exec.Command("flite", "-voice", reader, "-t", text, "-o", wav).Run())
+	defer os.Remove(wav)
+	return voicetest.Read(b, wav)
+}
+
 func BenchmarkFalseWakes(b *testing.B) {
 	a := open(b, "piper", "")
 	var heard time.Duration
@@ -86,12 +100,7 @@ func BenchmarkFalseWakes(b *testing.B) {
 		if heard.Hours() >= *hours {
 			break
 		}
-		var talk []float32
-		for _, text := range sentences {
-			samples, err := voicetest.Voice(b, []string{"piper", "piper:en_US-ljspeech-medium"}[i%2]).Speak(b.Context(), text)
-			must(b, err)
-			talk = slices.Concat(talk, audio.Resample(samples, audio.SpeakingRate, audio.HearingRate), voicetest.Pause(0.5))
-		}
+		talk := readOut(b, readers[i%len(readers)], strings.Join(sentences, " "))
 		before := heard
 		if play(strings.Join(sentences, " "), talk); heard.Truncate(15*time.Minute) > before || heard.Hours() >= *hours {
 			row("With synthetic speech added", "%d in %.2f hours", wakes, heard.Hours())
