@@ -52,6 +52,15 @@ func TestTheMicrophoneIsClosedInWords(t *testing.T) {
 	}
 }
 
+func TestWhatTiesMoreToACommand(t *testing.T) {
+	english, italian := open(t, "").Brain, open(t, `language = "it"`).Brain
+	for word, want := range map[string][2]bool{"in": {true, true}, "10,": {true, true}, "Except": {true, true}, "tranne": {false, true}, "nella": {false, true}, "he": {}, "…": {}} {
+		if got := [2]bool{english.Links(word), italian.Links(word)}; got != want {
+			t.Errorf("%q: got %v in English and Italian, want %v", word, got, want)
+		}
+	}
+}
+
 func TestHowFarATextHasCome(t *testing.T) {
 	a := open(t, "")
 	for text, want := range map[string]spoken.Reading{

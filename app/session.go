@@ -29,7 +29,7 @@ func (a *App) voiceParts(s *session) voice.Parts {
 	return voice.Parts{
 		Settings: a.Config.Listening.Get(), Language: a.Config.language(), Detector: vad.New(),
 		Transcribe: a.engines.Transcribe, Speak: a.engines.speaker.Speak, Openings: a.engines.speaker.local.openings,
-		Answer: s.answer, Read: s.read, Foresee: s.foresee,
+		Answer: s.answer, Read: s.read, Foresee: s.foresee, Links: s.brain.Links,
 	}
 }
 

@@ -220,6 +220,12 @@ func (b *Brain) Read(text, amends string) spoken.Reading {
 	return spoken.Unknown
 }
 
+// Links reports whether a text opens with a word that ties it to what went before, or with a number.
+func (b *Brain) Links(text string) bool {
+	words := spoken.Words(text)
+	return len(words) > 0 && (spoken.IsNumeral(words[0]) || b.grammar().Is("linking", words[:1]))
+}
+
 // Foresee says how a text may go on and become a direct command. It takes a turn's ID as Read does.
 func (b *Brain) Foresee(text, amends string) spoken.Outlook {
 	caller := b.seated()

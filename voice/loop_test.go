@@ -47,6 +47,8 @@ func read(text string, _ bool) spoken.Reading {
 	}[text]
 }
 
+func links(word string) bool { return spoken.SetOf("to in 10")[word] }
+
 // A scene is what came of a script of words, seconds of silence and actions.
 type scene struct {
 	requests []string
@@ -64,7 +66,7 @@ func play(t interface{ Fatal(...any) }, mode Mode, script string) *scene {
 	var now, lastWord int
 	var locked bool
 	l := New(Parts{
-		Settings: settings, Language: "en", Detector: levels{}, Transcribe: spell, Read: read, NoEcho: true, Locked: func() bool { return locked }, Openings: func() []string { return nil },
+		Settings: settings, Language: "en", Detector: levels{}, Transcribe: spell, Read: read, Links: links, NoEcho: true, Locked: func() bool { return locked }, Openings: func() []string { return nil },
 		Speak: func(_ context.Context, text string) ([]float32, error) {
 			s.said = append(s.said, text)
 			return slices.Repeat([]float32{0.9}, 2*audio.SpeakingRate), nil
@@ -183,7 +185,7 @@ func TestOnlyStrayWordsAreCutFromACommand(t *testing.T) {
 		"set the lights to yellows":          "set the lights to|set the",
 		"a timer for 3 hours in 10 minutes.": "a timer for 3 hours in 10",
 	} {
-		if got := strings.Join(shortenings(text), "|"); got != want {
+		if got := strings.Join(shortenings(text, links), "|"); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

@@ -105,10 +105,10 @@ func sentences(text string) (runs []string) {
 }
 
 // shortenings lists a text without its last word or few, unless those may be more of it: "… in ten minutes".
-func shortenings(text string) (texts []string) {
+func shortenings(text string, links func(word string) bool) (texts []string) {
 	words := strings.Fields(text)
 	for keep := len(words) - 1; keep >= max(2, len(words)-3); keep-- {
-		if first := spoken.Words(words[keep]); !spoken.Links(first) {
+		if !links(words[keep]) {
 			texts = append(texts, strings.Join(words[:keep], " "))
 		}
 	}

@@ -62,7 +62,7 @@ func (l *Loop) read(u *utterance, text string) (string, spoken.Reading) {
 	if reading >= spoken.Cautious || !u.talk.known {
 		return text, reading
 	}
-	for _, part := range shortenings(text) {
+	for _, part := range shortenings(text, l.Links) {
 		// A group is never cut out of a sentence: the rest may be its exception.
 		if reading := l.Read(part, u.sent != ""); reading == spoken.Stop || reading == spoken.Command {
 			return part, reading

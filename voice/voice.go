@@ -63,7 +63,7 @@ func (s *Settings) Validate() error {
 	case s.Mode != Wake && s.Mode != Always && s.Mode != Push:
 		return errors.New(`listening.mode must be "wake", "always" or "push"`)
 	case !wakeWord.MatchString(s.WakeWord) || len([]rune(s.WakeWord)) > longestWakeWord:
-		return errors.New("listening.wake_word must be one or two words, of letters only and at least three")
+		return errors.New("listening.wake_word must be one or two words of letters only, from 3 to 40 characters in all")
 	case !(s.Pause >= 0.3 && s.Pause <= 5):
 		return errors.New("listening.pause must be from 0.3 to 5 seconds")
 	case !(s.FollowUp >= 0 && s.FollowUp <= 30):
@@ -127,6 +127,8 @@ type Parts struct {
 	Read func(text string, amends bool) spoken.Reading
 	// Foresee says how a text may go on and become a direct command. It must be quick too.
 	Foresee func(text string, amends bool) spoken.Outlook
+	// Links says whether a word may tie more to a command, as "in" or a number does.
+	Links func(word string) bool
 
 	Observer
 }

@@ -38,11 +38,11 @@ func (g *Grammar) Foresee(words []string, at Moment) spoken.Outlook {
 	if s.ahead.named {
 		maps.Copy(s.ahead.Next, s.ahead.names)
 	}
-	// These fit any command, and so would be guessed in the place of a name.
-	for _, pointing := range []string{"this", "that", "these", "those"} {
-		delete(s.ahead.Next, pointing)
-	}
-	return s.ahead.Outlook
+	outlook := s.ahead.Outlook
+	s.ahead.Next = spoken.Set{}
+	s.after("pointing", nil)
+	maps.DeleteFunc(outlook.Next, func(word string, _ bool) bool { return s.ahead.Next[word] })
+	return outlook
 }
 
 // note takes a word or a slot that is tried on what is left. A slot can't say whether it has the start

@@ -46,6 +46,13 @@ func TestForesee(t *testing.T) {
 	}
 }
 
+func TestNoPointingWordIsForeseen(t *testing.T) {
+	g, err := compile("", "brew (this | some) tea")
+	if got := g.english.Foresee([]string{"brew"}, Moment{}); err != nil || got.Next["this"] || !got.Next["some"] {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestMatch(t *testing.T) {
 	g := tea(t)
 	for text, want := range map[string]string{

@@ -88,11 +88,6 @@ var functional = SetOf(`a an the my our your his her their its this that these t
 	and or but if when then than so not never yes what how why who which where is are am was were be been do does did has have had
 	can could will would should may please thanks now just like`)
 
-var linking = SetOf("and or but except to for of on in at by with from until till after before called named")
-
-// Links reports whether the words open with one that ties them to those before, or with a number.
-func Links(words []string) bool { return len(words) > 0 && (linking[words[0]] || IsNumeral(words[0])) }
-
 // IsName reports whether the words could be the whole name of a place or a thing: none is a number, or a word such as "the" or "if".
 func IsName(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return functional[word] || IsNumeral(word) })
