@@ -103,6 +103,7 @@ type utterance struct {
 	closed    bool   // It takes no more speech.
 	nameEnd   int    // The frame after a name that came alone.
 	searched  int    // When a murmur was last searched for a command.
+	again     int    // How often its present speech has been heard again.
 	chime     bool   // The name came alone, and hasn't been acknowledged.
 }
 
@@ -149,7 +150,7 @@ func (u *utterance) takes(level float64) bool {
 }
 
 func (u *utterance) extend(now int, level float64) {
-	u.end, u.peak, u.fresh = now+1, max(u.peak, level), u.fresh+1
+	u.end, u.peak, u.fresh, u.again = now+1, max(u.peak, level), u.fresh+1, 0
 	if level > u.peak-softest {
 		u.loudEnd = u.end
 	}
@@ -223,9 +224,13 @@ func (l *Loop) transcribe(u *utterance, from int, request hearing.Request, apply
 }
 
 func (l *Loop) transcribeSpan(u *utterance, from, to int, request hearing.Request, apply func(hearing.Transcript)) {
+	request.Samples = l.ear.tape.sound(from, to)
+	l.transcribeSound(u, request, apply)
+}
+
+func (l *Loop) transcribeSound(u *utterance, request hearing.Request, apply func(hearing.Transcript)) {
 	var ctx context.Context
 	ctx, u.cancel = context.WithCancel(l.ctx)
-	request.Samples = l.ear.tape.sound(from, to)
 	request.Strays = u.strays()
 	began, end := l.clock(), u.end
 	l.background(ctx, func() func() {

@@ -47,7 +47,12 @@ func (l *Loop) follow(u *utterance) {
 	}
 	over := u.closed || quiet >= l.fullPause()
 	switch {
-	case l.ear.key.down:
+	case l.ear.key.down || u.cancel != nil:
+		return
+	case l.mayBeMisheard(u):
+		if quiet >= u.againAfter() || u.closed {
+			l.hearAgain(u)
+		}
 		return
 	case u.text == "" || sameWords(u.text, u.sent):
 		l.holdReply(false)

@@ -19,20 +19,27 @@ import (
 )
 
 // These tests are of turn-taking alone. A word is a third of a second at a level that stands for it.
-var lexicon = strings.Fields("Jarvis, timer five more all stop why? ask tell chatter blurred")
+var lexicon = strings.Fields("Jarvis, timer five more all stop why? ask tell chatter blurred mumbled faint")
 
-const wordLevel, wordStep = 0.3, 0.001
+const wordLevel, wordStep, hiss = 0.3, 0.01, 0.05
 
 type levels struct{}
 
-func (levels) Speech(frame []float32) (float32, error) { return min(1, 100*audio.Peak(frame)), nil }
+func (levels) Speech(frame []float32) (float32, error) { return 4 * audio.Peak(frame), nil }
 
 func spell(_ context.Context, request hearing.Request) (hearing.Transcript, error) {
 	var words []string
 	brief := len(request.Samples) <= oneName*vad.Frame
-	for _, level := range slices.Compact(request.Samples) {
-		if level > 0 {
-			words = append(words, lexicon[int(math.Round((float64(level)-wordLevel)/wordStep))])
+	last, run := -1, 0
+	for _, level := range request.Samples {
+		word := int(math.Round((float64(level) - wordLevel) / wordStep))
+		if run++; word != last {
+			last, run = word, 0
+		}
+		if word >= 0 && run == vad.Frame/2 {
+			words = append(words, lexicon[word])
+		} else if word >= 0 && run == 21*vad.Frame/2 { // When slowed, one word is clear, and one is lost.
+			words[len(words)-1] = strings.NewReplacer("mumbled", "five", "faint", "").Replace(lexicon[word])
 		}
 	}
 	// The blurred word is the name, but is left out unless it is heard nearly alone.
@@ -65,6 +72,7 @@ func play(t interface{ Fatal(...any) }, mode Mode, script string) *scene {
 	settings.Mode = mode
 	var now, lastWord int
 	var locked bool
+	var room float32
 	l := New(Parts{
 		Settings: settings, Language: "en", Detector: levels{}, Transcribe: spell, Read: read, Links: links, NoEcho: true, Locked: func() bool { return locked }, Openings: func() []string { return nil },
 		Speak: func(_ context.Context, text string) ([]float32, error) {
@@ -90,6 +98,7 @@ func play(t interface{ Fatal(...any) }, mode Mode, script string) *scene {
 	actions := map[string]func(){
 		"DOWN": l.Press, "UP": l.Release, "HUSH": l.Hush, "NOTICE": announce(Notice{Text: "Notice."}), "RING": announce(Notice{Text: "Notice.", Ring: true}),
 		"PRIVATE": announce(Notice{Text: "One secret. And another.", Private: true}), "LOCK": func() { locked = true },
+		"HISS": func() { room = hiss },
 		"LOSE": func() { l.change(func() { l.loseMicrophone(true) }) },
 		"DICTATE": func() {
 			_ = l.Dictate(func(heard string, last bool) (bool, error) {
@@ -122,6 +131,9 @@ func play(t interface{ Fatal(...any) }, mode Mode, script string) *scene {
 			lastWord = now + 1
 		}
 		now++
+		if frame[0] == 0 {
+			frame = slices.Repeat([]float32{room}, vad.Frame)
+		}
 		return frame, len(sound)+len(steps) > 0
 	}, false)
 	l.Close()
@@ -157,6 +169,11 @@ func TestWhichSpeechIsARequest(t *testing.T) {
 		{Wake, "Jarvis, tell 1.5 stop", "tell|stop"},
 		{Wake, "Jarvis, tell 1.5 Jarvis, why?", "tell|why?"},
 		{Wake, "Jarvis, timer LOSE 4 five", ""},
+		{Wake, "HISS 1 Jarvis, timer mumbled 2", "timer five"},
+		{Wake, "HISS 1 Jarvis, tell mumbled 2", "tell mumbled"},
+		{Wake, "HISS 1 Jarvis, timer mumbled 0.2 more 2", "timer five more"},
+		{Wake, "HISS 1 Jarvis, timer five faint 2", "timer five faint"},
+		{Wake, "1 Jarvis, timer mumbled", "timer mumbled"},
 		{Always, "chatter 2 timer five 4 chatter more 9 tell", "timer five|tell"},
 		{Push, "Jarvis, timer five", ""},
 		{Push, "DOWN timer five 3 more UP chatter", "timer five more chatter by key"},

@@ -89,16 +89,27 @@ func (t *tape) talk(from, to int) (level float64, voiced int) {
 	return t.vowels(from, to, func(f frame) bool { return f.voice && !f.owners })
 }
 
+// floor is the level of a span's quiet moments.
+func (t *tape) floor(from, to int) float64 {
+	levels := t.levels(from, to, func(frame) bool { return true })
+	return levels[len(levels)/10]
+}
+
 func (t *tape) vowels(from, to int, counts func(frame) bool) (level float64, voiced int) {
-	var levels []float64
+	levels := t.levels(from, to, counts)
+	if len(levels) == 0 {
+		return audio.Level(nil), 0
+	}
+	return levels[len(levels)*9/10], len(levels)
+}
+
+// levels are in rising order.
+func (t *tape) levels(from, to int, counts func(frame) bool) (levels []float64) {
 	for _, f := range t.span(from, to) {
 		if counts(f) {
 			levels = append(levels, f.level)
 		}
 	}
-	if len(levels) == 0 {
-		return audio.Level(nil), 0
-	}
 	slices.Sort(levels)
-	return levels[len(levels)*9/10], len(levels)
+	return levels
 }
