@@ -48,6 +48,7 @@ func TestFind(t *testing.T) {
 		"lights all over the house": "Bedside Lamp, Ceiling, Chandelier, Lamp 2", "lights except upstairs": "Lamp 2",
 		"salt and pepper": "Salt and Pepper", "night stand": "Nightstand", "CAFÉ": "Café",
 		"shandelier": "Chandelier", "chandeleer": "Chandelier", "bedside lamb": "Bedside Lamp", "bedroom lite": "Bedside Lamp, Ceiling",
+		"shandy leer": "", "chand ella": "", "chandel ear": "Chandelier",
 		"tom's fan": "", "bathroom lights": "", "lamp 3": "", "freezer": "", "lights except the freezer": "", "in the": "",
 	} {
 		if found, err := h.Find(Aim{Target: target}, Any); names(found) != want || found.Unsure || (err == nil) != (want != "") {

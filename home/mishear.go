@@ -1,6 +1,7 @@
 package home
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -48,6 +49,10 @@ func (v *vocabulary) mend(words []string) (mended []string, ok bool) {
 			mended = append(mended, word)
 		default:
 			near := v.near(word)
+			if near == nil && i+1 < len(words) {
+				near = v.split(word, words[i+1])
+				i++
+			}
 			if near == nil {
 				return nil, false
 			}
@@ -65,7 +70,7 @@ func (v *vocabulary) near(word string) []string {
 			return []string{word[:cut], word[cut:]}
 		}
 	}
-	if v.known == nil || len(word) < 4 || isNumeral(word) || foreign[word] || abstract[word] || places[word] || kindOf(word) != 0 {
+	if v.known == nil || len(word) < 4 || hasMeaning(word) {
 		return nil
 	}
 	found := spoken.Set{}
@@ -74,13 +79,42 @@ func (v *vocabulary) near(word string) []string {
 			found[known] = true
 		}
 	}
-	for length := len(word) - 1; length <= len(word)+1 && len(word) > 5; length++ {
+	if len(word) >= longWord {
+		v.gather(found, word, 1)
+	}
+	return only(found)
+}
+
+// split gives the known word that was heard as two commoner ones, as coined names are: "nano leave" for Nanoleaf.
+func (v *vocabulary) split(first, second string) []string {
+	if len(first) < 3 || v.known[second] || hasMeaning(first) || hasMeaning(second) {
+		return nil
+	}
+	found := spoken.Set{}
+	v.gather(found, first+second, 2)
+	maps.DeleteFunc(found, func(known string, _ bool) bool { return len(known) < longWord || !strings.HasPrefix(known, first) })
+	return only(found)
+}
+
+// longWord has enough letters to stay itself when one or two are wrong.
+const longWord = 6
+
+func hasMeaning(word string) bool {
+	return isNumeral(word) || foreign[word] || abstract[word] || places[word] || kindOf(word) != 0
+}
+
+// gather adds the known words that have the word's initial, and are within so many letters of it.
+func (v *vocabulary) gather(found spoken.Set, word string, letters int) {
+	for length := len(word) - letters; length <= len(word)+letters; length++ {
 		for _, known := range v.byShape[shape{word[0], length}] {
-			if levenshtein.ComputeDistance(word, known) == 1 {
+			if levenshtein.ComputeDistance(word, known) <= letters {
 				found[known] = true
 			}
 		}
 	}
+}
+
+func only(found spoken.Set) []string {
 	for known := range found {
 		if len(found) == 1 {
 			return []string{known}
