@@ -19,7 +19,7 @@ export CC := gcc
 export CXX := g++
 
 BUILD_PACKAGES := build-essential ca-certificates pkg-config python3-venv libgtk-3-dev libwebkit2gtk-4.1-dev \
-	libgl1-mesa-dri libespeak-ng-dev libspeexdsp-dev libpulse0 libvulkan1
+	libgl1-mesa-dri libespeak-ng-dev libspeexdsp-dev libvulkan1
 WINDOWS_PACKAGES := g++-mingw-w64-x86-64-posix
 TEST_PACKAGES := xvfb xdotool imagemagick x11-xkb-utils dbus pulseaudio-utils sox wine wine64 fonts-dejavu-core qemu-user mesa-vulkan-drivers \
 	radicale python3-tz xclip openbox bubblewrap chromium curl jq iproute2 mpv systemd git dovecot-imapd opus-tools

@@ -7,10 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/jfreymuth/pulse/proto"
 )
+
+const patience = 2 * time.Second
 
 // A Connection must be closed.
 type Connection struct {
@@ -24,17 +27,14 @@ func Connect() (*Connection, error) { return Listen(func(any) {}) }
 // Listen connects, and hands receive what the server sends unasked. receive may Send, but not Request.
 // It avoids proto.Connect, whose client panics if the server hangs up before it has a Callback.
 func Listen(receive func(message any)) (*Connection, error) {
-	path := cmp.Or(os.Getenv("PULSE_SERVER"), filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "pulse", "native"))
-	if _, after, found := strings.Cut(path, "unix:"); found {
-		path, _, _ = strings.Cut(after, " ")
-	}
-	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: path})
+	network, address := locate(cmp.Or(os.Getenv("PULSE_SERVER"), filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), "pulse", "native")))
+	socket, err := (&net.Dialer{Timeout: patience}).Dial(network, address)
 	if err != nil {
 		return nil, err
 	}
-	raw, _ := socket.SyscallConn() // It fails only for a nil socket.
+	raw, _ := socket.(syscall.Conn).SyscallConn() // It fails only for a nil socket.
 	c := &Connection{&proto.Client{Callback: receive}, socket}
-	c.SetTimeout(2 * time.Second)
+	c.SetTimeout(patience)
 	c.Open(quietSocket{raw})
 	var server proto.AuthReply
 	if err = c.Request(&proto.Auth{Version: c.Version(), Cookie: cookie()}, &server); err == nil {
@@ -46,6 +46,21 @@ func Listen(receive func(message any)) (*Connection, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// locate reads the first of a list of servers, each a socket's path or a host, perhaps after a {machine} and a kind.
+func locate(servers string) (network, address string) {
+	address, _, _ = strings.Cut(servers[strings.IndexByte(servers, '}')+1:], " ")
+	for _, kind := range []string{"unix:", "tcp:", "tcp4:", "tcp6:"} {
+		address = strings.TrimPrefix(address, kind)
+	}
+	if strings.Contains(address, "/") {
+		return "unix", address
+	}
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		address += ":4713"
+	}
+	return "tcp", address
 }
 
 // cookie is blank if there is none, which servers that trust the socket's user accept.
