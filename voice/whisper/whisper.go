@@ -150,13 +150,18 @@ func (r *Recognizer) transcribeWindow(ctx context.Context, request hearing.Reque
 		first = thinMargin
 	}
 	d, err := r.decode(ctx, request, first)
-	if err == nil && d.looped && !request.Overheard {
+	if err == nil && d.looped && d.deservesAnotherTry() {
 		d, err = r.decode(ctx, request, wideMargin)
 	}
 	if err != nil {
 		return hearing.Transcript{}, err
 	}
 	return d.transcript(ctx)
+}
+
+// deservesAnotherTry spares the wide window, which costs four times as much, for talk without a trace of the name.
+func (d *decoder) deservesAnotherTry() bool {
+	return !d.request.Overheard && (d.request.Name != hearing.AtEitherEnd || d.trace != hearing.NoTrace)
 }
 
 func (r *Recognizer) decode(ctx context.Context, request hearing.Request, margin int) (*decoder, error) {
