@@ -12,7 +12,6 @@ import (
 	"jarvis/face"
 	"jarvis/internal/download"
 	"jarvis/internal/problem"
-	"jarvis/internal/sandbox"
 	"jarvis/internal/schedule"
 	"jarvis/internal/screenlock"
 	"jarvis/internal/settings"
@@ -196,10 +195,7 @@ func (l *Live) changeVoice() {
 }
 
 func (l *Live) transcribe(ctx context.Context, request hearing.Request) (hearing.Transcript, error) {
-	if !request.Overheard {
-		defer sandbox.Pause()()
-	}
-	transcript, err := l.app.engines.Transcribe(ctx, request)
+	transcript, err := l.app.hear(ctx, request)
 	if ctx.Err() == nil {
 		l.app.Board.report(partHearing, err)
 	}
@@ -209,12 +205,9 @@ func (l *Live) transcribe(ctx context.Context, request hearing.Request) (hearing
 var errVoiceComing = problem.New("My voice isn't ready yet, so my replies are only written for now.")
 
 func (l *Live) speak(ctx context.Context, text string) ([]float32, error) {
-	if l.app.Board.Status().State != voice.Speaking { // The rest of a reply is made well ahead.
-		defer sandbox.Pause()()
-	}
 	patient, cancel := context.WithTimeoutCause(ctx, voiceWait, errVoiceComing)
 	defer cancel()
-	samples, err := l.app.engines.speaker.Speak(patient, text)
+	samples, err := l.app.speak(patient, text)
 	if ctx.Err() == nil {
 		l.app.Board.report(partVoice, err)
 	}

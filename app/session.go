@@ -6,9 +6,11 @@ import (
 
 	"jarvis/agent/tool"
 	"jarvis/brain"
+	"jarvis/internal/sandbox"
 	"jarvis/internal/spoken"
 	"jarvis/memory"
 	"jarvis/voice"
+	"jarvis/voice/hearing"
 	"jarvis/voice/vad"
 )
 
@@ -28,9 +30,24 @@ type session struct {
 func (a *App) voiceParts(s *session) voice.Parts {
 	return voice.Parts{
 		Settings: a.Config.Listening.Get(), Language: a.Config.language(), Detector: vad.New(),
-		Transcribe: a.engines.Transcribe, Speak: a.engines.speaker.Speak, Openings: a.engines.speaker.local.openings,
+		Transcribe: a.hear, Speak: a.speak, Openings: a.engines.speaker.local.openings,
 		Answer: s.answer, Read: s.read, Foresee: s.foresee, Links: s.brain.Links,
 	}
+}
+
+// hear and speak have builds pause for them.
+func (a *App) hear(ctx context.Context, request hearing.Request) (hearing.Transcript, error) {
+	if !request.Overheard {
+		defer sandbox.Pause()()
+	}
+	return a.engines.Transcribe(ctx, request)
+}
+
+func (a *App) speak(ctx context.Context, text string) ([]float32, error) {
+	if a.Board.Status().State != voice.Speaking { // The rest of a reply is made well ahead.
+		defer sandbox.Pause()()
+	}
+	return a.engines.speaker.Speak(ctx, text)
 }
 
 func (s *session) answer(ctx context.Context, request voice.Request, say func(string)) {
