@@ -41,10 +41,16 @@ func open(b *testing.B, voice, ollama string) *app.App {
 		ollama = "http://" + testbed.FreeAddress(b)
 	}
 	config := fmt.Sprintf("speaking.voice = %q\nmodel.host = %q\nmodel.name = %q\n", voice, ollama, testbed.TinyModel)
+	if *laden {
+		config += busyTeam(b)
+	}
 	must(b, os.WriteFile(home.Path("config.toml"), []byte(config), 0o600))
 	a, err := app.Open(b.Context(), home, models.FromEnvironment(), time.Now)
 	must(b, err)
 	b.Cleanup(func() { must(b, a.Close()) })
+	if *laden {
+		lade(b, a, home.Path("vault"))
+	}
 	return a
 }
 

@@ -150,7 +150,9 @@ func BenchmarkReply(b *testing.B) {
 			sound []float32
 			wake  bool
 		}{{"Piper", piper, c.sound, false}, {"Kokoro", kokoro, c.sound, false}, {`Piper, after "Jarvis"`, piper, named(b, names[i].sound, c.sound), true}} {
-			reset(b, run.app)
+			if reset(b, run.app); *laden {
+				keepBuilding(b, run.app)
+			}
 			replay := listen(b, run.app, run.sound, app.ReplayOptions{Wake: run.wake})
 			if right[run.name] == nil {
 				right[run.name] = &tally{}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,12 +83,7 @@ func BenchmarkIndexing(b *testing.B) {
 	p := installed(b, `speaking.voice = "piper"`)
 	_, client, _ := startListening(b, p, "serve", "--port", "0")
 	atRest := replyTime(b, p, client)
-	must(b, os.MkdirAll(filepath.Join(p.Home, "vault"), 0o700))
-	sentences := conversation(b)
-	for n := range 10000 {
-		text := fmt.Sprintf("%s %d\n%s %[2]d\n", sentences[n], n, sentences[len(sentences)-1-n])
-		must(b, os.WriteFile(filepath.Join(p.Home, "vault", fmt.Sprint(n, ".md")), []byte(text), 0o600))
-	}
+	writeNotes(b, filepath.Join(p.Home, "vault"), 10000)
 	isIndexing := func(s app.Status) bool { return len(s.Downloads) > 0 }
 	awaitStatus(b, client, "the index to start", isIndexing)
 	indexing := replyTime(b, p, client)
@@ -100,13 +94,11 @@ func BenchmarkIndexing(b *testing.B) {
 
 // BenchmarkBuilding times replies while a pipeline's build keeps every core busy.
 func BenchmarkBuilding(b *testing.B) {
-	team := testbed.ScriptedTeam(b, "for core in $(seq $(nproc)); do timeout 100 sha256sum /dev/zero & done; wait", func(*http.Request) {})
-	p := installed(b, "speaking.voice = 'piper'\n"+team)
+	p := installed(b, "speaking.voice = 'piper'\n"+busyTeam(b))
 	_, client, _ := startListening(b, p, "serve", "--port", "0")
 	atRest := replyTime(b, p, client)
-	_, err := sdk.Client(client).Start(b.Context(), sdk.Order{Agent: "fixer", Task: "mend the greeting", Project: testbed.SampleRepository(b), Cloud: true})
+	_, err := sdk.Client(client).Start(b.Context(), buildOrder(b))
 	must(b, err)
-	isBuilding := func() bool { return p.Tool("pgrep", "-x", "sha256sum").Run() == nil }
 	testbed.Await(b, "the build to start", isBuilding)
 	building := replyTime(b, p, client)
 	testbed.Await(b, "the build to be still at work", isBuilding)
