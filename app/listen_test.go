@@ -166,6 +166,25 @@ func TestTheOwnersAnswerSurvivesTheEchoOfTheQuestion(t *testing.T) {
 	}
 }
 
+func TestAnAnswerMayFollowOnTheHeelsOfTheQuestion(t *testing.T) {
+	a := open(t, piper)
+	for _, label := range []string{"pasta", "rice"} {
+		_, err := a.Call(t.Context(), "timer_set", tool.Args{"seconds": 600, "label": label})
+		must(t, err)
+	}
+	var states []voice.State
+	heard, answer := voice.Recording(sound(t, "Jarvis, cancel the timer.")), audio.Trim(voicetest.Say(t, "Pasta."), audio.HearingRate)
+	got := replay(t, a, voicetest.Echo(func(played []float32) ([]float32, bool) {
+		if answer != nil && slices.Contains(states, voice.Speaking) && states[len(states)-1] == voice.Listening {
+			heard, answer = voice.Recording(answer), nil
+		}
+		return heard(played)
+	}), ReplayOptions{Wake: true, Echo: true, OnLoop: func(l *voice.Loop) { l.OnState = func(s voice.State) { states = append(states, s) } }})
+	if timers, _ := a.Timers.List(t.Context()); len(timers) != 1 || timers[0].Label != "rice" {
+		t.Errorf("got %+v, leaving %+v", got.Turns, timers)
+	}
+}
+
 func TestAReplyGoesOnThroughABangAndItsOwnEchoAndEndsAtStop(t *testing.T) {
 	a := open(t, piper)
 	lasts := func(interruption []float32) (string, float64) {

@@ -199,6 +199,8 @@ func (b *Brain) Read(text, amends string) spoken.Reading {
 		p.Wait = p.Wait || call.Effect == tool.Confirm || call.Effect == tool.Act && many
 	}
 	switch {
+	case p.approval != "" && p.answer == tool.No:
+		return spoken.Refusal
 	case p.approval != "":
 		return spoken.Consent
 	case p.Wait, len(p.Calls) > 1:
@@ -230,5 +232,9 @@ func (b *Brain) Links(text string) bool {
 func (b *Brain) Foresee(text, amends string) spoken.Outlook {
 	caller := b.seated()
 	r := b.read(text, caller, b.conversationOf(caller), amends, b.Now())
-	return b.grammar().Foresee(r.words, r.Moment)
+	outlook := b.grammar().Foresee(r.words, r.Moment)
+	if len(r.words) == 0 && r.asked() != "" {
+		outlook.Next["no"] = true
+	}
+	return outlook
 }

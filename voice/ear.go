@@ -79,7 +79,7 @@ type utterance struct {
 	loudEnd    int
 	talk       talk
 	invitation invitation
-	// own says that it began while JARVIS was speaking, and nearOwn that it began just after.
+	// own says that it began while JARVIS was speaking and may be the echo, and nearOwn that it may only open with that.
 	own, nearOwn bool
 
 	// cancel is set while it is being transcribed. Its speech has been transcribed up to heardTo.
@@ -123,6 +123,7 @@ func (l *Loop) hear(samples []float32, masked bool) {
 		keep, f.speech = min(keep, u.start), f.voice && !u.closed && u.takes(f.level)
 		if f.speech {
 			u.extend(l.now, f.level)
+			l.noteOutlasting(u)
 		}
 	}
 	e.tape.add(l.now, f, keep)
@@ -231,7 +232,7 @@ func (l *Loop) transcribeSpan(u *utterance, from, to int, request hearing.Reques
 func (l *Loop) transcribeSound(u *utterance, request hearing.Request, apply func(hearing.Transcript)) {
 	var ctx context.Context
 	ctx, u.cancel = context.WithCancel(l.ctx)
-	request.Strays = u.strays()
+	request.Strays, request.Question = u.strays(), l.questionFor(u)
 	began, end := l.clock(), u.end
 	l.background(ctx, func() func() {
 		transcript, err := l.Transcribe(ctx, request)

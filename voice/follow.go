@@ -62,7 +62,7 @@ func (l *Loop) follow(u *utterance) {
 		}
 	case over || quiet >= earlyPause(u.reading):
 		l.send(u)
-		u.closed = u.closed || u.reading == spoken.Cautious || u.reading == spoken.Consent // It may not be possible to undo.
+		u.closed = u.closed || u.reading >= spoken.Cautious && u.reading < spoken.Command // It may not be possible to undo.
 	}
 	if over && (u.closed || u.sent == "" || quiet >= l.fullPause()+lateAmendment) {
 		l.dropUtterance()

@@ -300,3 +300,24 @@ func TestNothingIsARequestUntilJarvisIsAddressed(t *testing.T) {
 		}
 	})
 }
+
+func TestJustAfterAReplyOnlyTheOpeningMayBeItsEcho(t *testing.T) {
+	l := &Loop{mouth: mouth{said: []string{"She asks if one o'clock is fine."}}}
+	for heard, want := range map[string]string{
+		"o'clock is fine. Reply to her.":    "Reply to her.",
+		"Reply saying one o'clock is fine.": "Reply saying one o'clock is fine.",
+	} {
+		if got := l.removeEcho(&utterance{nearOwn: true}, heard); got != want {
+			t.Errorf("%q: got %q, want %q", heard, got, want)
+		}
+	}
+}
+
+func TestAQuestionIsGivenWithItsAnswerUnlessItAsksForConsent(t *testing.T) {
+	for yes, want := range map[spoken.Reading]string{spoken.Unknown: "Shall I?", spoken.Consent: ""} {
+		l := &Loop{Parts: Parts{Read: func(string, bool) spoken.Reading { return yes }}, mouth: mouth{said: []string{"Shall I?"}}}
+		if got := l.questionFor(&utterance{invitation: invitation{kind: forAnswer}}); got != want {
+			t.Errorf("where yes reads as %v: got %q, want %q", yes, got, want)
+		}
+	}
+}

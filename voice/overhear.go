@@ -174,13 +174,3 @@ func (l *Loop) address(u *utterance, start int, name hearing.Expectation) {
 	u.addressed, u.start, u.name, u.phrases = true, start, name, nil
 	u.heardTo = min(u.heardTo, u.end)
 }
-
-func (l *Loop) inviteFollowUp(asked bool) {
-	wait := frames(time.Duration(l.FollowUp * float64(time.Second)))
-	switch {
-	case asked:
-		l.ear.invitation = invitation{until: l.now + max(wait, nameWait), kind: forAnswer}
-	case l.Mode != Push:
-		l.ear.invitation = invitation{until: l.now + wait, kind: forRequests}
-	}
-}

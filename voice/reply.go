@@ -2,7 +2,6 @@ package voice
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"jarvis/voice/audio"
@@ -119,7 +118,7 @@ func (l *Loop) advanceMouth() {
 		if r.notice != nil {
 			r.notice.given(l.now)
 		} else if r.request != nil && r.last != "" {
-			l.inviteFollowUp(strings.HasSuffix(r.last, "?"))
+			l.inviteFollowUp(r.last)
 		}
 	}
 }

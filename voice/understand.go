@@ -106,7 +106,7 @@ func (u *utterance) verdict(text string, reading spoken.Reading) hearing.Verdict
 		return hearing.Garbled
 	case reading < spoken.Cautious:
 		return hearing.Sensible
-	case reading == spoken.Stop && u.invitation.kind == forCommands && words == 1:
+	case reading == spoken.Stop && u.invitation.kind == forCommands && words == 1, reading == spoken.Refusal: // Neither does harm.
 		return hearing.Command
 	case reading == spoken.Consent, reading == spoken.Stop, words == 1: // One changed word of one is a guess from nothing.
 		return hearing.Foreign
@@ -135,8 +135,8 @@ func (l *Loop) removeEcho(u *utterance, text string) string {
 		return strings.TrimSpace(strings.Join(fields[:asked], " ") + " " + echo.Remove(strings.Join(fields[asked:], " "), said, false))
 	case u.own:
 		return echo.Remove(text, said, true)
-	case u.nearOwn: // Its speech began after ours had ended, so some of it is the owner's.
-		if rest := echo.Remove(text, said, false); rest != "" {
+	case u.nearOwn: // Its speech outlasts ours, so only its opening may be the echo. Later words are the owner quoting.
+		if rest := echo.Remove(text, said, false); rest != "" && strings.HasSuffix(strings.TrimSpace(text), rest) {
 			return rest
 		}
 	}

@@ -21,6 +21,7 @@ const frame = vad.Frame * time.Second / audio.HearingRate
 type director struct {
 	yield    func([]float32) bool
 	loop     *voice.Loop
+	state    voice.State
 	now      time.Duration
 	playedAt time.Duration // When the speaker was last audible.
 }
@@ -65,7 +66,14 @@ func direct(b *testing.B, a *app.App, fast bool, script func(*director)) app.Rep
 		heard, more := next()
 		return voicetest.Mix(heard, make([]float32, vad.Frame)), more
 	})
-	replay, err := a.Replay(b.Context(), room, app.ReplayOptions{Wake: true, Echo: true, Fast: fast || *rushed, OnLoop: func(l *voice.Loop) { d.loop = l }})
+	watch := func(l *voice.Loop) {
+		tell := l.OnState
+		d.loop, l.OnState = l, func(state voice.State) {
+			d.state = state
+			tell(state)
+		}
+	}
+	replay, err := a.Replay(b.Context(), room, app.ReplayOptions{Wake: true, Echo: true, Fast: fast || *rushed, OnLoop: watch})
 	must(b, err)
 	return replay
 }

@@ -20,8 +20,9 @@ const (
 	Question
 	// Cautious is a direct command that must wait out the pause: it lacks a detail, has many targets, or asks first.
 	Cautious
-	// Consent answers an approval. It waits out the pause too.
+	// Consent and Refusal answer an approval. They wait out the pause too.
 	Consent
+	Refusal
 	// Command is a whole direct command that only reads, or can be undone.
 	Command
 	// Stop asks for silence.

@@ -18,6 +18,8 @@ type Request struct {
 	Name    Expectation
 	// Strays is how many words of other talk may come before the speaker's first.
 	Strays int
+	// Question is what the speech may answer, and so tells which words are likely.
+	Question string
 	// Overheard says that the speech is probably not for JARVIS, so sparing the processor counts for more than speed.
 	Overheard bool
 	// Judge, if set, lets a recogniser mend a text into a command that sounds nearly as right. It must be quick.

@@ -22,6 +22,8 @@ type decoder struct {
 	*Recognizer
 	request hearing.Request
 	threads int
+	// prompt is the recogniser's own, after the question that the speech answers, if there is one.
+	prompt []token
 	// patient takes a repeat for real, unless the text never ends.
 	patient bool
 
@@ -59,7 +61,7 @@ func (d *decoder) next(tokens ...token) (odds, error) {
 }
 
 func (d *decoder) run(ctx context.Context) error {
-	first, err := d.next(d.prompt[0])
+	first, err := d.next(d.prompt[:slices.Index(d.prompt, d.network.start)+1]...)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ type network struct {
 
 	vocabulary, window                          int
 	multilingual                                bool
-	start, end, transcribe, noSpeech, firstTime token
+	start, end, transcribe, noSpeech, firstTime, before token
 }
 
 func openNetwork(file []byte) (*network, error) {
@@ -32,7 +32,7 @@ func openNetwork(file []byte) (*network, error) {
 	}
 	return &network{
 		context, int(m.vocabulary), int(m.window), m.multilingual != 0,
-		token(m.start), token(m.end), token(m.transcribe), token(m.no_speech), token(m.first_time),
+		token(m.start), token(m.end), token(m.transcribe), token(m.no_speech), token(m.first_time), token(m.before),
 	}, nil
 }
 

@@ -12,7 +12,7 @@
 	X(log_set) X(print_system_info) X(context_default_params) X(init_from_buffer_with_params) X(free) \
 	X(n_vocab) X(n_audio_ctx) X(is_multilingual) X(full_default_params) X(full) X(encode) X(decode) X(get_logits) \
 	X(tokenize) X(token_to_str) X(lang_id) X(token_lang) \
-	X(token_sot) X(token_eot) X(token_transcribe) X(token_nosp) X(token_beg)
+	X(token_sot) X(token_eot) X(token_transcribe) X(token_nosp) X(token_beg) X(token_prev)
 
 #define DECLARE(name) __typeof__(whisper_##name) *name;
 static struct { FUNCTIONS(DECLARE) } whisper;
@@ -87,7 +87,7 @@ struct whisper_context *shim_open(void *file, size_t size, shim_model *model) {
 		*model = (shim_model){
 			whisper.n_vocab(context), whisper.n_audio_ctx(context), whisper.is_multilingual(context),
 			whisper.token_sot(context), whisper.token_eot(context), whisper.token_transcribe(context),
-			whisper.token_nosp(context), whisper.token_beg(context),
+			whisper.token_nosp(context), whisper.token_beg(context), whisper.token_prev(context),
 		};
 	}
 	return context;

@@ -4,7 +4,7 @@
 
 typedef struct {
 	int vocabulary, window, multilingual;
-	whisper_token start, end, transcribe, no_speech, first_time;
+	whisper_token start, end, transcribe, no_speech, first_time, before;
 } shim_model;
 
 // shim_bind returns the name of a function that the library lacks, or NULL.

@@ -165,7 +165,7 @@ func (d *decoder) deservesAnotherTry() bool {
 }
 
 func (r *Recognizer) decode(ctx context.Context, request hearing.Request, margin int) (*decoder, error) {
-	d := &decoder{Recognizer: r, request: request, threads: threads(), patient: margin == wideMargin}
+	d := &decoder{Recognizer: r, request: request, prompt: r.promptAfter(request.Question), threads: threads(), patient: margin == wideMargin}
 	if request.Overheard {
 		d.threads = 1 // More are quicker, but spend part of their time waiting for each other.
 	}
@@ -173,6 +173,16 @@ func (r *Recognizer) decode(ctx context.Context, request hearing.Request, margin
 		return nil, err
 	}
 	return d, d.run(ctx)
+}
+
+// promptAfter gives Whisper a question as the text that came before, which is all that tells "Rice." from "Rise."
+func (r *Recognizer) promptAfter(question string) []token {
+	const longestQuestion = 32
+	if question == "" {
+		return r.prompt
+	}
+	asked := r.network.tokenize(" " + question)
+	return slices.Concat([]token{r.network.before}, asked[max(0, len(asked)-longestQuestion):], r.prompt)
 }
 
 func (r *Recognizer) encode(samples []float32, margin, threads int) error {
