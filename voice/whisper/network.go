@@ -19,8 +19,8 @@ type token = int32
 type network struct {
 	context *C.struct_whisper_context
 
-	vocabulary, window                          int
-	multilingual                                bool
+	vocabulary, window                                  int
+	multilingual                                        bool
 	start, end, transcribe, noSpeech, firstTime, before token
 }
 
