@@ -18,7 +18,7 @@ func TestFullItalianIsHeardAndSpoken(t *testing.T) {
 	if len(got.Turns) != 1 || !strings.Contains(strings.ToLower(got.Turns[0].Heard), "cielo") {
 		t.Errorf("got %+v", got.Turns)
 	}
-	command := voicetest.SayAs(t, "kokoro:if_sara", "Jarvis, imposta un timer di venticinque minuti.")
+	command := voicetest.SayAs(t, "kokoro:im_nicola", "Jarvis, imposta un timer di venticinque minuti.")
 	got = replay(t, a, voice.Recording(sound(t, command)), ReplayOptions{Wake: true})
 	if len(got.Turns) != 1 || got.Turns[0].Reply != "Timer avviato per 25 minuti, signore." {
 		t.Errorf("got %+v", got.Turns)

@@ -38,3 +38,13 @@ func TestWeightsReadBackAsTheyWereWritten(t *testing.T) {
 		}
 	}
 }
+
+func FuzzWeightsHaveANumberForEachClass(f *testing.F) {
+	f.Add("a b\nthe\n0\t1 -2\r\n1\t3 4")
+	f.Add("a\n\n\t")
+	f.Fuzz(func(t *testing.T, text string) {
+		if model, err := Parse(text); err == nil && len(model.Meaning[0]) != len(model.Classes) {
+			t.Fatalf("%d numbers for %d classes", len(model.Meaning[0]), len(model.Classes))
+		}
+	})
+}

@@ -29,7 +29,7 @@ func TestFullKillsRepeatNoFinishedStepAndLoseNoCost(t *testing.T) {
 		running := p.Start("serve", "--port", "0")
 		client := sdk.Client{URL: running.URL, Token: running.Token}
 		if id == "" {
-			r, err := client.Start(t.Context(), sdk.Order{Pipeline: "feature", Task: "greet people properly", Project: repo})
+			r, err := client.Start(t.Context(), sdk.Order{Pipeline: "feature", Task: "greet people properly", Project: repo, Cloud: true})
 			must(t, err)
 			id = r.ID
 		}
@@ -100,7 +100,7 @@ func TestFullTheTypeScriptClientRunsAPipeline(t *testing.T) {
 		jarvis.on('pipeline:done', (r) => console.log('done', r.cost))
 		jarvis.on('pipeline:fail', (r) => console.log('fail', r.error))
 		console.log((await jarvis.route('fix the login bug')).complexity, (await jarvis.estimate('feature')).total > 0)
-		await jarvis.run('fix', 'mend the greeting')
+		await jarvis.run('fix', 'mend the greeting', { cloud: true })
 		await jarvis.run('fix', 'mend the greeting', { budget: 0.001 })`, testbed.Path("sdk", "ts", "dist", "index.js"), running.URL, running.Token, repo))
 	output, err := p.Tool("sh", "-c", `"$0" openapi.json && node use.mjs`, testbed.Path("sdk", "ts", "build.sh")).CombinedOutput()
 	if err != nil || !strings.HasPrefix(string(output), "simple true\ndone 0.04\nfail Asking Team would pass the cap") {
@@ -118,7 +118,7 @@ func TestFullAPipelineThroughClaudeCode(t *testing.T) {
 	claude.Script(done, use("write_file", `{"path": "greet.sh", "content": "echo hello\n"}`), use("run_command", `{"command": "expr 6 \\* 707"}`), done, done, done,
 		use("read_file", `{"path": "greet.sh"}`), use("list_files", `{}`), passes, passes)
 	p, repo := sampleProject(t, fmt.Sprintf("[model.providers.claude-code]\nprogram = %q\nconfig_dir = %q\n", claude.Program, claude.ConfigDir))
-	r := testbed.Lines[plans.Run](t, p.Run("run", "-C", repo, "--json", "feature", "greet people properly"))[0]
+	r := testbed.Lines[plans.Run](t, p.Run("run", "-C", repo, "--json", "--cloud", "feature", "greet people properly"))[0]
 	contains(t, r.Step("gate").Output, "Passed: the reviewer gave 95, and the designer gave 95.")
 	contains(t, claude.Requests()[3].Body, "4242")
 	if r.Cost != 0 {

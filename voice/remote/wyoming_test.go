@@ -117,3 +117,20 @@ func TestWyomingEndsWithItsContext(t *testing.T) {
 		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }
+
+func FuzzEventsGiveSoundWithinFullScaleOrAnError(f *testing.F) {
+	f.Add(soundEvents(pcm(beep(8000))[:400], 8000, 2, 1))
+	f.Add(soundEvents([]byte("twelve bytes"), 48000, 3, 2))
+	f.Add(`{"type": "audio-chunk", "data": {"rate": 8000, "width": 4, "channels": 8}, "payload_length": 1}` + "\nx")
+	f.Fuzz(func(t *testing.T, wire string) {
+		var events []event
+		reader := bufio.NewReader(strings.NewReader(wire))
+		for e, err := readEvent(reader); err == nil; e, err = readEvent(reader) {
+			events = append(events, e)
+		}
+		// Resampling may overshoot.
+		if samples, err := soundOf(events); (err == nil) == (len(samples) == 0) || !(audio.Peak(samples) < 3) {
+			t.Fatalf("%d samples up to %v, and %v", len(samples), audio.Peak(samples), err)
+		}
+	})
+}
