@@ -321,3 +321,15 @@ func TestAQuestionIsGivenWithItsAnswerUnlessItAsksForConsent(t *testing.T) {
 		}
 	}
 }
+
+func TestASoftStartAfterAPauseIsNoMurmur(t *testing.T) {
+	for soft, want := range map[int]bool{2: false, murmur: true} {
+		l := &Loop{now: murmur}
+		for at := range murmur {
+			l.ear.tape.add(at, frame{speech: at >= murmur-soft}, 0)
+		}
+		if got := l.onlyMurmurs(&utterance{searched: -1}); got != want {
+			t.Errorf("with %d soft frames: got %t", soft, got)
+		}
+	}
+}

@@ -62,8 +62,13 @@ func (u *utterance) shortest() int {
 	return shortestPhrase
 }
 
+// onlyMurmurs reports whether speech has gone on softly. A word that starts softly after a pause is no murmur.
 func (l *Loop) onlyMurmurs(u *utterance) bool {
-	return !u.talk.known && !l.ear.key.down && l.now-u.loudEnd >= murmur && u.loudEnd-u.start <= longestCommand && (u.searched < u.loudEnd || u.cancel != nil)
+	if u.talk.known || l.ear.key.down || l.now-u.loudEnd < murmur || u.loudEnd-u.start > longestCommand {
+		return false
+	}
+	_, soft := l.ear.tape.loudness(l.now-murmur, l.now)
+	return soft >= murmur/2 && (u.searched < u.loudEnd || u.cancel != nil)
 }
 
 // searchMurmur finds talk that began too late to be known: if the loud part holds a command, and the
