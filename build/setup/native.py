@@ -1,5 +1,6 @@
 """Lays out the native parts that JARVIS is built and shipped with. Usage: native.py JOB FOLDER"""
 
+import os
 import re
 import shutil
 import subprocess
@@ -147,3 +148,4 @@ def version(*command: str) -> tuple[int, ...]:
 if __name__ == "__main__":
     jobs = {job.__name__: job for job in (toolchain, headers, linux, windows, windows_speex, test_tools, recent_python, sound_server)}
     jobs[sys.argv[1]](Path(sys.argv[2]).resolve())
+    os._exit(0)  # rattler's threads may still call into Python, which crashes it if it is shutting down.
